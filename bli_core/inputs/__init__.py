@@ -1,0 +1,1 @@
+"""Vectors and dictionaries: their types, and where they are read from."""

@@ -1,0 +1,1 @@
+"""Numerical kernels over a score matrix that is held as two thin factors."""

@@ -1,0 +1,1 @@
+"""Graph matching by Frank-Wolfe: FAQ, SGM and GOAT."""

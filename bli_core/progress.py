@@ -1,0 +1,11 @@
+"""How long work reports on itself."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+# Called with the share done, from 0 to 1, and what is happening. Raising in it cancels the work.
+Progress: TypeAlias = Callable[[float, str], None]
+
+
+def silent(share: float, message: str) -> None:
+    """Report nothing."""
