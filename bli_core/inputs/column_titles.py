@@ -1,0 +1,58 @@
+"""Recognising a dictionary's header row."""
+
+import re
+from collections.abc import Sequence
+
+from bli_core.inputs.languages import LANGUAGES
+from bli_core.inputs.vectors import caseless
+
+SOURCE, TARGET = "source", "target"
+
+_SYNONYMS = {
+    SOURCE: "source src quelle ausgangssprache origen",
+    TARGET: "target tgt trg ziel zielsprache cible destino",
+    "word": "word words term headword lemma original from wort begriff mot palabra parola слово",
+    "translation": "translation translations meaning gloss übersetzung traduction traducción "
+    "traduzione tradução перевод",
+    "en": "eng englisch anglais inglés inglese inglês английский 英语 英文 英語",
+    "de": "deu ger deutsch allemand alemán tedesco alemão немецкий",
+    "es": "spa español spanisch espagnol spagnolo espanhol",
+    "fr": "fra français französisch francés francese francês",
+    "it": "ita italiano italienisch italien",
+    "pt": "português portugiesisch portugais portugués portoghese",
+    "ru": "rus русский russisch russe ruso",
+    "zh": "中文 汉语 chinesisch",
+    "ja": "jpn 日本語 japanisch",
+    "mk": "македонски",
+}
+_MEANINGS = {name.casefold(): code for code, name in LANGUAGES.items()} | {
+    title: meaning for meaning, titles in _SYNONYMS.items() for title in titles.split()
+}
+_FILLERS = {"language", "lang", "text", "column", "col", "l"}
+
+
+def column_meanings(cells: Sequence[str], *, allow_codes: bool) -> dict[int, str]:
+    """What each titled column holds, or nothing if the row is no header.
+
+    A header names two different things. `English, German` does; `English, Englisch` is a pair.
+    """
+    meanings = {column: found for column, cell in enumerate(cells) if (found := _meaning(cell))}
+    codes = {column: c.lower() for column, c in enumerate(cells) if c.lower() in LANGUAGES}
+    # Most codes are also words (it, es), so they need English or capitals beside them.
+    if allow_codes and ("en" in codes.values() or all(cells[c].isupper() for c in codes)):
+        meanings |= codes
+    return meanings if len(set(meanings.values())) > 1 else {}
+
+
+def _meaning(cell: str) -> str | None:
+    words = re.findall(r"[^\W\d_]+", caseless(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell)))
+    number = re.search(r"\d+$", cell)
+    if number and len(words) == 1 and (words[0] in _FILLERS or words[0] == "word"):
+        return f"column {number[0]}"
+    if not all(word in _MEANINGS or word in _FILLERS or word in LANGUAGES for word in words):
+        return None
+    found = [_MEANINGS[word] for word in words if word in _MEANINGS]
+    if found and len(words) > 1:
+        found += [word for word in words if word in LANGUAGES]
+    # In `source word` or `English word`, the other part says more.
+    return min(found, key=lambda m: (m not in (SOURCE, TARGET), m == "word"), default=None)

@@ -1,0 +1,127 @@
+"""Splitting typed or saved text into rows of cells."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bli_core.errors import InputError
+from bli_core.inputs import limits
+
+SPACE = " "
+PADDING = " \t"
+MAX_COLUMNS = 100
+# In order of preference. The longer ones are what people type between a word and its translation.
+_SEPARATORS = ("\t", ";", " ||| ", "|", " = ", " -> ", " → ", " - ", " – ", ": ", ",", "=")
+_SAMPLE_LINES = 500
+_MAX_LINES_IN_CELL = 20
+
+
+class Row(NamedTuple):
+    """A line's number, its cells without padding, and its text for messages."""
+
+    line: int
+    cells: list[str]
+    text: str
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows, blank ones included. A workbook has no separator."""
+
+    rows: list[Row]
+    separator: str | None
+
+
+def too_many_rows(name: str) -> InputError:
+    """The error for a table past `MAX_DICTIONARY_ROWS`."""
+    return InputError(
+        f"{name} has more than the limit of {limits.MAX_DICTIONARY_ROWS:,} rows. "
+        "Give a shorter file."
+    )
+
+
+def split_text(text: str, name: str) -> Table:
+    """Split text at the separator that most of its lines use."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
+    if text.count("\n") >= limits.MAX_DICTIONARY_ROWS:
+        raise too_many_rows(name)
+    # Not splitlines, which also breaks at characters that occur inside words.
+    # Joined files have a byte-order mark at each seam.
+    lines = [line.removeprefix("\ufeff") for line in text.split("\n")]
+    for number, line in enumerate(lines, 1):
+        if len(line) > limits.MAX_LINE_BYTES:
+            raise limits.line_too_long(name, number)
+    separator = _choose_separator(lines)
+    rows = []
+    index = 0
+    while index < len(lines):
+        cells, used = _split_record(lines, index, separator)
+        rows.append(Row(index + 1, cells, lines[index]))
+        index += used
+    return Table(rows, separator)
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    """The cells of one line. Quotes enclose a cell only where that leaves a well-formed row."""
+    if separator == SPACE:
+        line = line.replace("\t", SPACE).strip(SPACE)
+    cells = _unquote([line], separator) if '"' in line else None
+    if cells is None or (len(cells) == 1 and not cells[0].strip(separator)):
+        cells = re.split(" +", line) if separator == SPACE else line.split(separator)
+    return [cell.strip(PADDING) for cell in cells[:MAX_COLUMNS]]
+
+
+def _choose_separator(lines: list[str]) -> str:
+    filled = [line for line in lines if line.strip(" \t,;")]
+    sample = filled[:: max(1, len(filled) // _SAMPLE_LINES)]
+    counts = {
+        separator: sum(
+            separator in line and sum(map(bool, split_line(line, separator))) >= 2
+            for line in sample
+        )
+        for separator in _SEPARATORS
+    }
+    best = max(counts.values())
+    only_spaces = sum(
+        SPACE in line.strip(PADDING) and not any(s in line for s in _SEPARATORS if counts[s])
+        for line in sample
+    )
+    if not best or only_spaces > best:
+        return SPACE
+    return next(separator for separator, count in counts.items() if count >= 0.8 * best)
+
+
+def _split_record(lines: list[str], index: int, separator: str) -> tuple[list[str], int]:
+    """The cells that start at a line, and how many lines they take."""
+    line = lines[index]
+    cells = split_line(line, separator)
+    opens_cell = line.count('"') % 2 and any(c.startswith('"') and c != '"' for c in cells)
+    if opens_cell and separator != SPACE:
+        # A spreadsheet's cell may hold line breaks. A stray quote must not swallow whole rows.
+        for end in range(index + 1, min(len(lines), index + _MAX_LINES_IN_CELL)):
+            if lines[end].count('"') % 2:
+                joined = _unquote([f"{part}\n" for part in lines[index : end + 1]], separator)
+                if joined and len(joined) > 1 and not any("\t" in cell for cell in joined):
+                    return [cell.strip(" \t\n") for cell in joined], end + 1 - index
+                break
+    return cells, 1
+
+
+def _unquote(lines: Sequence[str], separator: str) -> list[str] | None:
+    if len(separator) > 1:
+        return None
+    # Padding after a closing quote is not CSV, but people type it.
+    padded_quote = rf'(?<=[^ {re.escape(separator)}]") +(?={re.escape(separator)}|$)'
+    for attempt in (lines, (re.sub(padded_quote, "", line) for line in lines)):
+        try:
+            return next(
+                csv.reader(attempt, delimiter=separator, skipinitialspace=True, strict=True)
+            )
+        except csv.Error:
+            continue
+    return None

@@ -1,0 +1,99 @@
+"""Reading a vector file: fastText, word2vec or GloVe text, or word2vec binary."""
+
+from codecs import BOM_UTF8
+from itertools import chain
+from pathlib import Path
+
+from bli_core.errors import InputError
+from bli_core.inputs import limits
+from bli_core.inputs.foreign_formats import refuse_foreign_format
+from bli_core.inputs.unpacking import is_workbook, open_content
+from bli_core.inputs.vector_binary import read_binary
+from bli_core.inputs.vector_collector import VectorCollector
+from bli_core.inputs.vector_layout import Layout, find_layout, not_vectors
+from bli_core.inputs.vector_text import TextReader
+from bli_core.inputs.vectors import Vectors
+from bli_core.progress import Progress, silent
+
+
+def read_vectors(
+    path: Path, *, max_words: int = limits.DEFAULT_WORDS, progress: Progress = silent
+) -> Vectors:
+    """The first `max_words` usable words of a plain, gzip or zip file.
+
+    The format is told from the content, not the name. Whatever is skipped is counted in the
+    result's `notes`; a file that cannot be used raises `InputError`.
+    """
+    limits.require_word_count(max_words)
+    name = path.name
+    if is_workbook(path):
+        raise InputError(
+            f"{name} is an Excel workbook, which can hold a dictionary but not vectors. "
+            "Give a vector file, such as fastText's .vec."
+        )
+    progress(0.0, f"Reading {name}")
+    with open_content(path, limits.MAX_VECTOR_BYTES) as content:
+        start = next(content.blocks, b"").removeprefix(BOM_UTF8)
+        layout = _require_layout(start, name)
+        blocks = chain([start[len(layout.header) :]], content.blocks)
+        unit = "entry" if layout.binary else "line"
+        collector = VectorCollector(name, layout.dimension, max_words, unit)
+        batches = (
+            read_binary(collector, blocks)
+            if layout.binary
+            else TextReader(collector, layout.header.count(b"\n") + 1).read(blocks)
+        )
+        for _ in batches:
+            _require_few_skipped(collector)
+            # Estimated from the bytes read so far, since a header's count may be wrong.
+            share = min(1.0, max(len(collector) / max_words, content.share_read()))
+            collector.require_memory_for(round(len(collector) / share))
+            progress(share, f"Reading {name}: {len(collector):,} words")
+    _remark_on_length(collector, layout)
+    return collector.finish()
+
+
+def holds_vectors(path: Path) -> bool:
+    """Whether a file looks like vectors rather than a dictionary."""
+    if is_workbook(path):
+        return False
+    with open_content(path, limits.MAX_VECTOR_BYTES) as content:
+        return find_layout(next(content.blocks, b"").removeprefix(BOM_UTF8)) is not None
+
+
+def _require_layout(start: bytes, name: str) -> Layout:
+    if b"\r" in start.strip() and b"\n" not in start:
+        refuse_foreign_format(start, name)
+        raise InputError(f"{name} has old Mac line ends (CR). Save it with LF or CRLF line ends.")
+    layout = find_layout(start)
+    if layout is None:
+        refuse_foreign_format(start, name)
+        raise not_vectors(start, name)
+    if layout.header and (stated := int(layout.header.split()[1])) != layout.dimension:
+        raise InputError(
+            f"{name}: the header says {stated:,} dimensions, but the lines hold "
+            f"{layout.dimension:,} numbers. Mend or delete the header."
+        )
+    limits.require_dimension(layout.dimension, name)
+    return layout
+
+
+def _require_few_skipped(collector: VectorCollector) -> None:
+    if collector.lines_skipped > limits.MAX_SKIPPED_LINES:
+        raise InputError(
+            f"{collector.name} has more than {limits.MAX_SKIPPED_LINES:,} unusable lines. "
+            f"{' '.join(collector.notes.sentences())} Remove them first."
+        )
+
+
+def _remark_on_length(collector: VectorCollector, layout: Layout) -> None:
+    stated, seen = layout.stated_words, collector.rows_seen
+    if collector.words_wanted:
+        if stated not in (None, seen):
+            collector.notes.remark(f"The header says {stated:,} words, but the file has {seen:,}.")
+    elif stated is None or stated < seen:
+        collector.notes.remark(f"Reading stopped at the first {len(collector):,} words.")
+    elif stated > seen:
+        collector.notes.remark(
+            f"Reading stopped at the first {len(collector):,} words; the header says {stated:,}."
+        )
