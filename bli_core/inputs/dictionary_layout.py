@@ -50,7 +50,9 @@ def find_layout(
         raise _one_column(name, rows[0])
     width = min(widths, key=lambda width: (-widths[width], width))
     header, meanings = _find_header(rows, width if separator == SPACE else None)
-    body = [row for row in sample if len(row.cells) > 1 and not (header and row.line <= header.line)]
+    body = [
+        row for row in sample if len(row.cells) > 1 and not (header and row.line <= header.line)
+    ]
     if not body:
         return Layout(header, (0, 1))
 

@@ -1,0 +1,81 @@
+"""Download fastText vectors or a MUSE dictionary."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    kinds = parser.add_subparsers(dest="kind", required=True)
+
+    vectors = kinds.add_parser("vectors", help="the most frequent words of a fastText language")
+    vectors.add_argument("code", metavar="CODE", help="a language code, such as de")
+    vectors.add_argument(
+        "--corpus",
+        choices=("wiki", "crawl"),
+        default="wiki",
+        help="Wikipedia, as in the papers, or Common Crawl (default: %(default)s)",
+    )
+    vectors.add_argument(
+        "--words", type=int, default=200_000, metavar="N", help="how many (default: %(default)s)"
+    )
+
+    dictionary = kinds.add_parser("dictionary", help="a MUSE dictionary")
+    dictionary.add_argument("source", metavar="SRC", help="a language code, such as en")
+    dictionary.add_argument("target", metavar="TGT", help="a language code, such as de")
+    dictionary.add_argument(
+        "--split",
+        choices=("train", "test", "full"),
+        default="train",
+        help="source words 0-5000, 5000-6500, or all (default: %(default)s)",
+    )
+
+    for kind in (vectors, dictionary):
+        kind.add_argument(
+            "--out", type=Path, metavar="FILE", help="default: the publisher's name, in this folder"
+        )
+        kind.add_argument("--force", action="store_true", help="replace FILE if it exists")
+
+    kinds.add_parser("list", help="the known language codes and dictionaries")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from bli_app.commands.terminal import stderr_progress
+    from bli_core.errors import InputError
+    from bli_core.inputs import downloads
+
+    if arguments.kind == "list":
+        _print_catalogue()
+        return 0
+    if arguments.kind == "vectors":
+        choice = (arguments.code, arguments.corpus, arguments.words)
+        offer = downloads.vectors_offer(*choice)
+        download, unit = partial(downloads.download_vectors, *choice), "words"
+    else:
+        choice = (arguments.source, arguments.target, arguments.split)
+        offer = downloads.dictionary_offer(*choice)
+        download, unit = partial(downloads.download_dictionary, *choice), "pairs"
+
+    destination = (arguments.out or Path()).expanduser()
+    if destination.is_dir():
+        destination /= offer.file_name
+    if destination.exists() and not arguments.force:
+        raise InputError(
+            f"{destination.name} already exists. Choose another --out, or replace it with --force."
+        )
+    print(offer.describe(), flush=True)
+    count = download(destination, stderr_progress())
+    print(f"Saved {count:,} {unit} to {destination}")
+    return 0
+
+
+def _print_catalogue() -> None:
+    from bli_core.inputs import downloads
+
+    print(f"fastText vectors, {downloads.VECTORS_LICENCE}. Other codes may be tried too.")
+    for code, name in downloads.VECTOR_LANGUAGES.items():
+        print(f"  {code} {name}")
+    print(f"MUSE dictionaries, {downloads.DICTIONARY_LICENCE}.")
+    for source in dict.fromkeys(source for source, _ in downloads.DICTIONARY_PAIRS):
+        targets = [target for first, target in downloads.DICTIONARY_PAIRS if first == source]
+        print(f"  {source} to {' '.join(targets)}")
