@@ -1,10 +1,14 @@
 """One language's words and their vectors."""
 
+import hashlib
+import json
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
-from bli_core.arrays import Floats
+import numpy as np
+
+from bli_core.arrays import Floats, Indices
 
 
 def composed(word: str) -> str:
@@ -40,6 +44,23 @@ class Vectors:
         """The row of a word: its exact form, else the most frequent form of any case."""
         row = self._exact_rows.get(composed(word))
         return self._caseless_rows.get(caseless(word)) if row is None else row
+
+    def take(self, rows: Indices) -> "Vectors":
+        words = tuple(self.words[row] for row in rows.tolist())
+        return Vectors(self.name, words, self.matrix[rows], self.notes)
+
+    def head(self, count: int | None) -> "Vectors":
+        """The `count` most frequent words, or all."""
+        if count is None or count >= len(self):
+            return self
+        return Vectors(self.name, self.words[:count], self.matrix[:count], self.notes)
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies the words and the numbers, whatever their name."""
+        digest = hashlib.sha256(json.dumps(self.words).encode())
+        digest.update(np.ascontiguousarray(self.matrix, "<f4").data)
+        return digest.hexdigest()[:32]
 
     @cached_property
     def _exact_rows(self) -> dict[str, int]:

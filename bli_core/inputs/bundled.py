@@ -1,0 +1,61 @@
+"""The languages and dictionaries that ship with the project."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bli_core.errors import InputError
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.vectors import Vectors
+
+_PACKAGE = Path(__file__).parents[1]
+# Inside the package in a wheel, and beside it in a checkout.
+DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+
+
+@cache
+def _catalog() -> Any:
+    return json.loads((DATA / "catalog.json").read_text(encoding="utf-8"))
+
+
+def bundled_languages() -> dict[str, str]:
+    """English names by code."""
+    return {code: entry["name"] for code, entry in _catalog()["languages"].items()}
+
+
+def bundled_partners(code: str) -> list[str]:
+    """The languages that share a bundled dictionary with this one."""
+    pairs = _catalog()["dictionaries"]
+    return [
+        other
+        for other in bundled_languages()
+        if f"{code}-{other}" in pairs or f"{other}-{code}" in pairs
+    ]
+
+
+@cache
+def bundled_vectors(code: str) -> Vectors:
+    with np.load(DATA / "vectors" / f"{code}.npz") as stored:
+        words = tuple(stored["words"].tobytes().decode().split("\n"))
+        matrix = stored["codes"] * stored["scales"][:, None]
+    matrix.flags.writeable = False
+    return Vectors(code, words, matrix)
+
+
+@cache
+def bundled_dictionary(source: str, target: str) -> Dictionary:
+    if target not in bundled_partners(source):
+        partners = ", ".join(bundled_partners(source))
+        others = f" Those for {source} lead to {partners}." if partners else ""
+        raise InputError(
+            f"No bundled dictionary joins {source} and {target}: give one of your own.{others}"
+        )
+    forward = f"{source}-{target}" in _catalog()["dictionaries"]
+    stem = f"{source}-{target}" if forward else f"{target}-{source}"
+    lines = (DATA / "dictionaries" / f"{stem}.tsv").read_text(encoding="utf-8").splitlines()
+    pairs = tuple((left, right) for left, _, right in (line.partition("\t") for line in lines))
+    dictionary = Dictionary("bundled", pairs)
+    return dictionary if forward else dictionary.swapped()

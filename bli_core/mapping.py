@@ -1,0 +1,70 @@
+"""Maps from a language's raw vectors into a shared space."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bli_core.arrays import Floats
+from bli_core.kernels.scores import multiply
+
+
+def unit(vectors: Floats) -> Floats:
+    """Rows scaled to length one. A zero row stays zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    scaled: Floats = vectors / np.where(lengths > 0, lengths, 1).astype(vectors.dtype)[:, None]
+    return scaled
+
+
+OPERATIONS: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "unit": lambda vectors, _: unit(vectors),
+    "add": np.add,
+    "multiply": multiply,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """One of `OPERATIONS`, with its vector or matrix."""
+
+    operation: str
+    values: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Mapping:
+    """Preprocessing and map in one, as layers applied in order to float32 rows."""
+
+    layers: tuple[Layer, ...] = ()
+
+    def then(self, operation: str, values: Floats | None = None) -> "Mapping":
+        layer = Layer(operation, np.array([] if values is None else values, np.float32, order="C"))
+        return Mapping((*self.layers, layer))
+
+    def __call__(self, vectors: Floats) -> Floats:
+        for layer in self.layers:
+            vectors = OPERATIONS[layer.operation](vectors, layer.values)
+        return vectors
+
+
+def unit_centre_unit(vectors: Floats) -> Mapping:
+    """The papers' normalisation, with the mean of `vectors`: unit length, centred, unit again."""
+    mean = unit(vectors).mean(axis=0, dtype=np.float64)
+    return Mapping().then("unit").then("add", -mean).then("unit")
+
+
+def best_rotation(source: Floats, target: Floats, rng: np.random.Generator) -> Floats:
+    """The orthogonal W that minimises |source @ W - target| (Schönemann, 1966).
+
+    Too few rows leave W free in some directions. There it is drawn from `rng`, where a plain SVD
+    would let rounding error and row order decide. With unequal dimensions W is semi-orthogonal.
+    """
+    left, values, right = np.linalg.svd(source.T.astype(np.float64) @ target)
+    rank = int((values > 1e-10 * values[0]).sum())
+    rotation: Floats = left[:, :rank] @ right[:rank]
+    if rank < len(values):
+        free_left, free_right = left[:, rank:], right[rank:]
+        draw = free_left.T @ rng.standard_normal(rotation.shape) @ free_right.T
+        turn_left, _, turn_right = np.linalg.svd(draw, full_matrices=False)
+        rotation += free_left @ turn_left @ turn_right @ free_right
+    return rotation

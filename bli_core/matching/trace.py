@@ -1,0 +1,33 @@
+"""The record of a Frank-Wolfe run."""
+
+from dataclasses import dataclass
+
+from bli_core.arrays import Floats, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The plan after one step, and how it was reached. Step 0 is the start.
+
+    `step_size` is the share of the way moved towards the direction (1 - α in the paper).
+    `partners` is each row's heaviest column. The direction was the permutation `assignment`, or
+    else the row softmax of `sharpness * gradient + potentials` at the previous step's `state`.
+    """
+
+    objective: float
+    entropy: float
+    state: Floats
+    partners: Indices
+    step_size: float = 0.0
+    assignment: Indices | None = None
+    potentials: Floats | None = None
+    sharpness: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Steps whose rows are the nodes `source_nodes`, and whose columns are `target_nodes`."""
+
+    source_nodes: Indices
+    target_nodes: Indices
+    steps: tuple[Step, ...]

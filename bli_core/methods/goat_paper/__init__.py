@@ -1,0 +1,1 @@
+"""The systems of Marchisio et al. (EMNLP 2022)."""

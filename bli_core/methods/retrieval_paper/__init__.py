@@ -1,0 +1,1 @@
+"""The baselines of Ding, Cao and Zhao (AAAI 2024)."""

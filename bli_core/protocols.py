@@ -1,0 +1,152 @@
+"""The two ways in which the papers turn vectors and dictionaries into a task."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bli_core.arrays import Indices
+from bli_core.errors import InputError
+from bli_core.inputs.coverage import coverage
+from bli_core.inputs.dictionary import Dictionary, one_to_one
+from bli_core.inputs.vectors import Vectors
+from bli_core.task import Recipe, Task
+
+MOST_SPLIT_TEST_WORDS = 1500
+
+
+def closed_task(
+    source: Vectors,
+    target: Vectors,
+    dictionary: Dictionary,
+    seeds: int | None,
+    vocabulary: int | None = None,
+) -> Task:
+    """The GOAT paper's protocol: only the words of one-to-one dictionary pairs take part.
+
+    Of the first `vocabulary` such pairs, the first `seeds` are given and the rest are the test.
+    """
+    _check_counts(seeds, vocabulary)
+    listed, notes = _covered(dictionary, source, target)
+    pairs = _one_to_one_rows(dictionary, source, target)
+    if vocabulary is not None and vocabulary > len(pairs):
+        notes.append(f"Using all {len(pairs):,} one-to-one pairs; {vocabulary:,} were asked for.")
+    pairs = pairs[:vocabulary]
+    count = len(pairs) if seeds is None else seeds
+    if count >= len(pairs):
+        raise InputError(
+            f"{count:,} seeds leave nothing to test: the vocabulary holds {len(pairs):,} "
+            "one-to-one pairs. Use fewer seeds or more words."
+        )
+    rows, columns = np.sort(pairs[:, 0]), np.sort(pairs[:, 1])
+
+    def renumbered(some: Indices) -> Indices:
+        some = some[np.isin(some[:, 0], rows) & np.isin(some[:, 1], columns)]
+        return np.column_stack([rows.searchsorted(some[:, 0]), columns.searchsorted(some[:, 1])])
+
+    return Task(
+        source.take(rows),
+        target.take(columns),
+        seeds=renumbered(pairs[:count]),
+        gold=renumbered(pairs[count:]),
+        listed=renumbered(listed),
+        recipe=Recipe("closed", dictionary.name, None, seeds, vocabulary),
+        notes=tuple(notes),
+    )
+
+
+def open_task(
+    source: Vectors,
+    target: Vectors,
+    dictionary: Dictionary,
+    seeds: int | None,
+    vocabulary: int | None = None,
+    test: Dictionary | None = None,
+) -> Task:
+    """The retrieval paper's protocol: any of the first `vocabulary` words can be the answer.
+
+    The seeds are the first `seeds` one-to-one pairs, or every pair. Any listed translation of a
+    test word is right. Without `test`, some source words of the dictionary are held out.
+    """
+    _check_counts(seeds, vocabulary)
+    source, target = source.head(vocabulary), target.head(vocabulary)
+    listed, notes = _covered(dictionary, source, target)
+    if vocabulary is not None and vocabulary > min(len(source), len(target)):
+        notes.append(f"The vectors hold only {len(source):,} and {len(target):,} words.")
+    uncovered = 0
+    if test is None:
+        held_out = _held_out_words(listed)
+        gold = listed[np.isin(listed[:, 0], held_out)]
+    else:
+        held_out = np.empty(0, np.int64)
+        gold, test_notes = _covered(test, source, target)
+        notes += test_notes
+        asked = {word if (row := source.find(word)) is None else row for word, _ in test.pairs}
+        uncovered = len(asked) - len(np.unique(gold[:, 0]))
+
+    training = listed if seeds is None else _one_to_one_rows(dictionary, source, target)
+    training = training[~np.isin(training[:, 0], held_out)]
+    if seeds is not None and seeds > len(training):
+        raise InputError(
+            f"{seeds:,} seeds were asked for, but the vocabulary holds {len(training):,} "
+            "one-to-one training pairs."
+        )
+    training = training[:seeds]
+    seen = np.isin(gold[:, 0], training[:, 0])
+    if seen.all():
+        raise InputError(
+            f"Nothing is left to test: of {len(np.unique(gold[:, 0])):,} test words with vectors, "
+            f"none is outside the {len(training):,} seeds. Give other test words, or more pairs."
+        )
+    if seen.any():
+        notes.append(f"Test words left out because they are seeds: {len(set(gold[seen, 0])):,}.")
+    return Task(
+        source,
+        target,
+        seeds=training,
+        gold=gold[~seen],
+        listed=np.unique(np.concatenate([listed, gold]), axis=0),
+        recipe=Recipe("open", dictionary.name, test.name if test else None, seeds, vocabulary),
+        uncovered=uncovered,
+        notes=tuple(notes),
+    )
+
+
+def _check_counts(seeds: int | None, vocabulary: int | None) -> None:
+    if seeds is not None and seeds < 0:
+        raise InputError(f"The number of seeds cannot be negative, and {seeds} is.")
+    if vocabulary is not None and vocabulary < 2:
+        raise InputError(f"The vocabulary must hold at least 2 words, not {vocabulary}.")
+
+
+def _covered(dictionary: Dictionary, source: Vectors, target: Vectors) -> tuple[Indices, list[str]]:
+    found = coverage(dictionary, source, target)
+    if found.looks_swapped:
+        raise InputError(found.notes[0])
+    if not found.covered_pairs:
+        missing = ", ".join(found.missing_source[:3] + found.missing_target[:3])
+        raise InputError(
+            f"None of the {len(dictionary):,} pairs of {dictionary.name} has both words among the "
+            f"{len(source):,} of {source.name} and the {len(target):,} of {target.name}. "
+            f"Missing, for example: {missing}."
+        )
+    notes = [f"{dictionary.name}: {note}" for note in (*dictionary.notes, *found.notes)]
+    if found.covered_pairs < len(dictionary):
+        notes.append(
+            f"{dictionary.name}: {found.covered_pairs:,} of {len(dictionary):,} pairs have vectors."
+        )
+    return found.rows, notes
+
+
+def _one_to_one_rows(dictionary: Dictionary, source: Vectors, target: Vectors) -> Indices:
+    """As in the paper, the filter comes first and the words without vectors are dropped after."""
+    kept = tuple(dictionary.pairs[position] for position in one_to_one(dictionary.pairs))
+    rows = coverage(replace(dictionary, pairs=kept), source, target).rows
+    # Two spellings, such as `Bank` and `bank`, can lead to one vector.
+    return rows[one_to_one(rows.tolist())]
+
+
+def _held_out_words(pairs: Indices) -> Indices:
+    """A quarter of the source words, spread over the later half, where no early seed lies."""
+    words = np.array(list(dict.fromkeys(pairs[:, 0].tolist())))
+    count = min(MOST_SPLIT_TEST_WORDS, max(len(words) // 4, 1))
+    return words[np.linspace(len(words) // 2, len(words) - 1, count).astype(int)]

@@ -1,0 +1,1 @@
+"""Finding translations in a shared space: cosine, CSLS, BRTR and BRSR."""
