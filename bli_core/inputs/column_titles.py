@@ -28,6 +28,7 @@ _SYNONYMS = {
 _MEANINGS = {name.casefold(): code for code, name in LANGUAGES.items()} | {
     title: meaning for meaning, titles in _SYNONYMS.items() for title in titles.split()
 }
+_ROW_NUMBER_TITLES = ("id", "no")  # Also the codes of Indonesian and Norwegian.
 _FILLERS = {"language", "lang", "text", "column", "col", "l"}
 
 
@@ -38,6 +39,8 @@ def column_meanings(cells: Sequence[str], *, allow_codes: bool) -> dict[int, str
     """
     meanings = {column: found for column, cell in enumerate(cells) if (found := _meaning(cell))}
     codes = {column: c.lower() for column, c in enumerate(cells) if c.lower() in LANGUAGES}
+    if len(meanings) + len(codes) > 2:
+        codes = {column: code for column, code in codes.items() if code not in _ROW_NUMBER_TITLES}
     # Most codes are also words (it, es), so they need English or capitals beside them.
     if allow_codes and ("en" in codes.values() or all(cells[c].isupper() for c in codes)):
         meanings |= codes
@@ -47,8 +50,9 @@ def column_meanings(cells: Sequence[str], *, allow_codes: bool) -> dict[int, str
 def _meaning(cell: str) -> str | None:
     words = re.findall(r"[^\W\d_]+", caseless(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell)))
     number = re.search(r"\d+$", cell)
-    if number and len(words) == 1 and (words[0] in _FILLERS or words[0] == "word"):
-        return f"column {number[0]}"
+    if number:
+        numbered = len(words) == 1 and words[0] in {*_FILLERS, "word"} and number[0] in ("1", "2")
+        return f"column {number[0]}" if numbered else None
     if not all(word in _MEANINGS or word in _FILLERS or word in LANGUAGES for word in words):
         return None
     found = [_MEANINGS[word] for word in words if word in _MEANINGS]

@@ -60,9 +60,12 @@ def find_layout(
     if separator == SPACE:
         regular = widths[width] >= 0.8 * widths.total()
         has_numbers = len(word_columns) < width
-        if width == 2 or not (header or has_numbers or (regular and len(body) > 2)):
+        extra_columns = width > 2 and (header or has_numbers or (regular and len(body) > 2))
+        if not extra_columns and _named_columns(meanings) != [1, 0]:
             return Layout(header, None)
-    candidates = _titled_columns(meanings) or word_columns
+    candidates = _named_columns(meanings) or sorted(meanings) or word_columns
+    if known.source is not None and not _named_columns(meanings):
+        candidates = sorted({*candidates, *word_columns})  # A title may be one that is not known.
     if len(candidates) < 2:
         candidates = _filled_columns(body)
         if len(candidates) != 2:
@@ -94,10 +97,11 @@ def _find_header(rows: list[Row], width: int | None) -> tuple[Row | None, dict[i
     return found
 
 
-def _titled_columns(meanings: dict[int, str]) -> list[int]:
+def _named_columns(meanings: dict[int, str]) -> list[int]:
+    """The columns titled source and target, in that order, if there is one of each."""
     sources = [column for column, meaning in meanings.items() if meaning == SOURCE]
     targets = [column for column, meaning in meanings.items() if meaning == TARGET]
-    return sources + targets if len(sources) == len(targets) == 1 else sorted(meanings)
+    return sources + targets if len(sources) == len(targets) == 1 else []
 
 
 def _filled_columns(body: list[Row]) -> list[int]:

@@ -96,7 +96,7 @@ class _RowReader:
 
     def _is_space_split(self, row: Row) -> bool:
         # Joined MUSE files mix tabs and spaces.
-        return not self._columns or (self._separator == "\t" and "\t" not in row.text)
+        return not self._columns or (self._separator == "\t" and len(row.cells) == 1)
 
     def _two_cells(self, row: Row) -> Pair:
         if self._columns and not self._is_space_split(row):

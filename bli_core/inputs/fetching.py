@@ -17,7 +17,7 @@ _BLOCK_BYTES = 1 << 16
 
 @contextmanager
 def fetch(url: str, name: str) -> Iterator[Iterator[bytes]]:
-    """The blocks of a file, unpacked if it is a `.gz`. Leaving early closes the connection."""
+    """The blocks of a text file, unpacked if it is a `.gz`. Leaving closes the connection."""
     with _network_errors(name):
         request = Request(url, headers={"User-Agent": "bli-explorer"})
         response = urlopen(request, timeout=TIMEOUT_SECONDS)
@@ -34,11 +34,14 @@ def cut_off(name: str) -> InputError:
 
 def _blocks(response: HTTPResponse, packed: bool, name: str) -> Iterator[bytes]:
     stream = gzip.GzipFile(fileobj=response) if packed else response
+    ends_line = True
     with _network_errors(name):
         while block := stream.read1(_BLOCK_BYTES):
+            ends_line = block.endswith(b"\n")
             yield block
-    # http.client reports a connection that closed early as an ordinary end.
-    if response.length:
+    # http.client reports a connection that closed early as an ordinary end. If no length was
+    # announced, an unfinished line is the only sign.
+    if response.length or (response.length is None and not ends_line):
         raise cut_off(name)
 
 

@@ -13,8 +13,24 @@ SPACE = " "
 PADDING = " \t"
 MAX_COLUMNS = 100
 # In order of preference. The longer ones are what people type between a word and its translation.
-_SEPARATORS = ("\t", ";", " ||| ", "|", " = ", " -> ", " → ", " - ", " – ", ": ", ",", "=")
+_SEPARATORS = (
+    "\t",
+    ";",
+    " ||| ",
+    "|",
+    " = ",
+    " -> ",
+    " → ",
+    " - ",
+    " – ",
+    ": ",
+    ",",
+    "=",
+    ":",
+    "，",
+)
 _SAMPLE_LINES = 500
+_BYTES_PER_ROW = 700
 _MAX_LINES_IN_CELL = 20
 
 
@@ -48,8 +64,10 @@ def too_many_rows(name: str) -> InputError:
 def split_text(text: str, name: str) -> Table:
     """Split text at the separator that most of its lines use."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
-    if text.count("\n") >= limits.MAX_DICTIONARY_ROWS:
+    breaks = text.count("\n")
+    if breaks >= limits.MAX_DICTIONARY_ROWS:
         raise too_many_rows(name)
+    limits.require_memory(breaks * _BYTES_PER_ROW, f"Reading {name}", "Give a shorter file.")
     # Not splitlines, which also breaks at characters that occur inside words.
     # Joined files have a byte-order mark at each seam.
     lines = [line.removeprefix("\ufeff") for line in text.split("\n")]
@@ -78,6 +96,8 @@ def split_line(line: str, separator: str) -> list[str]:
 
 def _choose_separator(lines: list[str]) -> str:
     filled = [line for line in lines if line.strip(" \t,;")]
+    if not filled:
+        return ";" if any(";" in line for line in lines) else ","  # A spreadsheet's empty cells.
     sample = filled[:: max(1, len(filled) // _SAMPLE_LINES)]
     counts = {
         separator: sum(

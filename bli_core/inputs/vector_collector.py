@@ -26,6 +26,7 @@ class VectorCollector:
         self.notes = Notes(unit)
         self.rows_seen = 0
         self._blank_lines = 0
+        self._expected = max_words
         self._words: dict[str, str] = {}
         self._matrix = np.empty((0, dimension), np.float32)
 
@@ -53,12 +54,14 @@ class VectorCollector:
         start = len(self)
         kept = list(map(self._keep, lines, words, usable))
         if len(self) > len(self._matrix):
-            self._resize(min(self.max_words, len(self) * 5 // 4))
+            spare = min(len(self) // 4, max(self._expected - len(self), len(self) // 50))
+            self._resize(min(self.max_words, len(self) + spare))
         self._matrix[start : len(self)] = rows if all(kept) else rows[kept]
         self.rows_seen += len(words)
 
-    def require_memory_for(self, words: int) -> None:
-        """Refuse now if about this many words will not fit."""
+    def expect(self, words: int) -> None:
+        """Plan for about this many words in all, and refuse now if they will not fit."""
+        self._expected = words
         each = 4 * self.dimension + _BYTES_PER_WORD
         fitting = len(self) + int(0.8 * limits.free_memory() / each)
         limits.require_memory(

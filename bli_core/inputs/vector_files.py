@@ -10,7 +10,7 @@ from bli_core.inputs.foreign_formats import refuse_foreign_format
 from bli_core.inputs.unpacking import is_workbook, open_content
 from bli_core.inputs.vector_binary import read_binary
 from bli_core.inputs.vector_collector import VectorCollector
-from bli_core.inputs.vector_layout import Layout, find_layout, not_vectors
+from bli_core.inputs.vector_layout import Layout, find_layout, not_vectors, resembles_vectors
 from bli_core.inputs.vector_text import TextReader
 from bli_core.inputs.vectors import Vectors
 from bli_core.progress import Progress, silent
@@ -47,7 +47,7 @@ def read_vectors(
             _require_few_skipped(collector)
             # Estimated from the bytes read so far, since a header's count may be wrong.
             share = min(1.0, max(len(collector) / max_words, content.share_read()))
-            collector.require_memory_for(round(len(collector) / share))
+            collector.expect(round(len(collector) / share))
             progress(share, f"Reading {name}: {len(collector):,} words")
     _remark_on_length(collector, layout)
     return collector.finish()
@@ -58,7 +58,8 @@ def holds_vectors(path: Path) -> bool:
     if is_workbook(path):
         return False
     with open_content(path, limits.MAX_VECTOR_BYTES) as content:
-        return find_layout(next(content.blocks, b"").removeprefix(BOM_UTF8)) is not None
+        start = next(content.blocks, b"").removeprefix(BOM_UTF8)
+    return find_layout(start) is not None or resembles_vectors(start)
 
 
 def _require_layout(start: bytes, name: str) -> Layout:

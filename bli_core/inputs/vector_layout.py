@@ -13,7 +13,9 @@ PADDING = b" \t\r"
 FIELD = re.compile(rb"[^ \t]+")
 NUMBER = re.compile(rb"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 _HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*(\n|\Z)")
+_LEXICON_HEADER = b"source\ttarget"
 _SAMPLE_LINES = 25
+_SAMPLE_BYTES = 4096
 # Two words and fewer numbers than this are a dictionary entry with scores, not a phrase's vector.
 _MIN_PHRASE_DIMENSION = 8
 
@@ -39,7 +41,7 @@ def find_layout(start: bytes) -> Layout | None:
     body = start[header.end() :] if header else start
     lines = (line[0].rstrip(PADDING) for line in re.finditer(rb"[^\n]+", body))
     rows = [FIELD.findall(line) for line in islice(filter(None, lines), _SAMPLE_LINES)]
-    if not rows:
+    if not rows or start.startswith(_LEXICON_HEADER):
         return None
     lengths = [trailing_numbers(fields) for fields in rows]
     length = mode(lengths)
@@ -59,6 +61,7 @@ def find_layout(start: bytes) -> Layout | None:
 
 def not_vectors(start: bytes, name: str) -> InputError:
     """The error that best explains a file for which `find_layout` found nothing."""
+    sample = start[:_SAMPLE_BYTES]
     wanted = "Give a vector file: on each line a word, then its numbers, split by spaces."
     if _HEADER.fullmatch(start.rstrip()):
         return InputError(f"{name} has a header but no vectors. It looks cut off.")
@@ -69,19 +72,21 @@ def not_vectors(start: bytes, name: str) -> InputError:
         )
     if len(start.partition(b"\n")[0]) > MAX_LINE_BYTES:
         return line_too_long(name, 1)
-    if re.search(rb"([ \t]-?\d+,\d+){2}\s", start):
+    if re.search(rb"([ \t]-?\d+,\d+){2}\s", sample):
         return InputError(f"{name} has decimal commas. Save it with decimal points.")
-    if has_table_of_numbers(start):
+    if re.search(rb'([,;] ?"?-?\d+[.,]\d+(e-?\d+)?"?){3}', sample):
         return InputError(f"{name} has commas or semicolons between its numbers. {wanted}")
     return InputError(f"{name} looks like a dictionary or other text, not vectors. {wanted}")
 
 
-def has_table_of_numbers(start: bytes) -> bool:
-    """Whether the first lines look like vectors saved as CSV."""
-    return bool(re.search(rb'([,;] ?"?-?\d+[.,]\d+(e-?\d+)?"?){3}', start[:20_000]))
+def resembles_vectors(start: bytes) -> bool:
+    """Whether a file without a layout was meant as vectors, so that `not_vectors` explains it."""
+    sample = start[:_SAMPLE_BYTES]
+    many_decimals = rb'([,; \t]+"?-?\d+[.,]\d+(e-?\d+)?"?){%d}' % _MIN_PHRASE_DIMENSION
+    return b"\0" in sample or bool(_HEADER.fullmatch(sample) or re.search(many_decimals, sample))
 
 
 def _is_binary(body: bytes) -> bool:
     # Raw floats soon hold a control character or a byte that UTF-8 does not allow.
-    text = body[:4096].decode(errors="replace")[:-1]
+    text = body[:_SAMPLE_BYTES].decode(errors="replace")[:-1]
     return bool(re.search("[\x00-\x08\x0e-\x1f\ufffd]", text))

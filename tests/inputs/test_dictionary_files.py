@@ -1,0 +1,214 @@
+import gzip
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+
+from bli_core.errors import InputError
+from bli_core.inputs import limits
+from bli_core.inputs.dictionary_files import parse_dictionary, read_dictionary
+from bli_core.inputs.vectors import Vectors
+
+PAIRS = (("cat", "Katze"), ("door", "Tür"), ("dog", "Hund"), ("dog", "Köter"), ("big", "groß"))
+
+
+def language(*words):
+    return Vectors("language", words, np.ones((len(words), 2), np.float32))
+
+
+KNOWN = {
+    "source": language("cat", "door", "dog", "big", "noun", "ice cream", "ice"),
+    "target": language("Katze", "Tür", "Hund", "Köter", "groß", "noun", "Eis", "ab\xa0", "ab"),
+}
+
+
+def lines(template):
+    return "".join(template.format(a, b, n=n) + "\n" for n, (a, b) in enumerate(PAIRS))
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **known):
+        path = tmp_path / "pairs.txt"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        try:
+            return read_dictionary(path, **known)
+        except InputError as error:
+            assert str(tmp_path) not in str(error)
+            raise
+
+    return read
+
+
+def workbook(tmp_path, **sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    return tmp_path / "book.xlsx"
+
+
+@pytest.mark.parametrize("known", [{}, KNOWN], ids=["alone", "with vectors"])
+@pytest.mark.parametrize("separator", ["\t", " ", ",", ";"])
+@pytest.mark.parametrize(
+    ("top", "row"),
+    [
+        ("", "{}~{}"),
+        ("\ufeff", "{}~{}\r"),
+        ("\n\n", "{}~{}\n~"),
+        ("", "  {} ~ {}  "),
+        ("", '"{}"~"{}"'),
+        ("", ' "{}" ~ "{}" '),
+        ("", "{}~{}~"),
+        ("source~target\n", "{}~{}"),
+        ("Target~Source\n", "{1}~{0}"),
+        ("English~Deutsch\n", "{}~{}"),
+        ("en~de\n", "{}~{}"),
+        ("src_word~tgt_word\n", "{}~{}"),
+        ("word1~word2\n", "{}~{}"),
+        ("My list of words\n\n", "{}~{}"),
+        ("Words, week 3~\n\nEnglish~German\n", "{}~{}"),
+        ("", "{}~{}~0.{n}"),
+        ("", "{n}~{}~{}"),
+        ("", "{}~{}~noun"),
+        ("", "{}~noun~{}"),
+        ("ID~ENGLISH~GERMAN~SCORE\n", "{n}~{}~{}~0.5"),
+        ("id~en~de\n", "{n}~{}~{}"),
+    ],
+)
+def test_same_pairs_however_saved(read, known, separator, top, row):
+    assert read((top + lines(row)).replace("~", separator), **known).pairs == PAIRS
+
+
+@pytest.mark.parametrize(
+    "row", ["{} = {}", "{} - {}", "{} -> {}", "{}:{}", "{}，{}", "{}|{}", "{};{};0,5"]
+)
+def test_typed_pairs(row):
+    assert parse_dictionary(lines(row), "typed").pairs == PAIRS
+
+
+def test_clean_file_has_no_notes_and_may_be_packed(read):
+    dictionary = read(gzip.compress(lines("{} {}").encode()))
+    assert (dictionary.name, dictionary.pairs, dictionary.notes) == ("pairs.txt", PAIRS, ())
+
+
+def test_whatever_is_skipped_is_counted(read):
+    notes = read("Title\nsource,target\ncat,Katze\n\ndog,\ncat,Katze\nbig,groß\n").notes
+    assert notes == (
+        "Blank rows skipped: 1 (line 4).",
+        "Title and header rows skipped: 2 (line 1: “Title”; line 2: “source,target”).",
+        "Rows without both words skipped: 1 (line 5: “dog,”).",
+        "Repeated pairs skipped: 1 (line 6: “cat,Katze”).",
+    )
+
+
+@pytest.mark.parametrize("separator", ["\t", " ", ",", ";"])
+def test_odd_words_stay_those_words(read, separator):
+    words = ["#", "null", "nan", '"', "NA", "true", "007", "<b>", "=1+1", "'s", "\xa0", "a\u2028b"]
+    text = "".join(f"{word}{separator}{word}\n" for word in words)
+    assert read(text).pairs == tuple(zip(words, words, strict=True))
+
+
+@pytest.mark.parametrize(
+    "first", ["source quelle", "english englisch", "it es", "src0 tgt0", "word Wort"]
+)
+def test_pair_that_resembles_a_header_is_kept(read, first):
+    assert read(f"{first}\n" + lines("{} {}")).pairs == (tuple(first.split()), *PAIRS)
+
+
+def test_punctuation_in_a_space_split_file(read):
+    assert read(", ,\n; ;\n" + lines("{} {}")).pairs == ((",", ","), (";", ";"), *PAIRS)
+
+
+def test_tabs_and_spaces_in_one_file(read):
+    assert read("cat\tKatze\ndoor Tür\ndog\tHund\n").pairs == PAIRS[:3]
+    assert read("cat Katze\ndoor\tTür\ndog Hund\n").pairs == PAIRS[:3]
+    assert read("cat Katze\ndoor\tTür\ndog\tHund\n", **KNOWN).pairs == PAIRS[:3]
+
+
+def test_quotes_enclose_cells_but_never_swallow_rows(read):
+    assert read('cat,Katze,"a note,\nof, two lines"\ndoor,Tür,\ndog,Hund,\n').pairs == PAIRS[:3]
+    assert read('cat\tKatze\n"a\nb"\tc\ndoor\tTür\n').pairs[1] == ("a\nb", "c")
+    assert read('"a\tb\ncat\tKatze\nc"\td\n').pairs == (('"a', "b"), PAIRS[0], ('c"', "d"))
+
+
+def test_phrases(read):
+    expected = (*PAIRS, ("ice cream", "Eis"))
+    for last in ("ice cream\tEis", "ice cream   Eis", '"ice cream" Eis'):
+        assert read(lines("{} {}") + last).pairs == expected
+    assert read(lines("{} {}") + "ice cream Eis", **KNOWN).pairs == expected
+    guessed = read(lines("{} {}") + "hot dog Hotdog", **KNOWN)
+    assert len(guessed) == 6
+    assert "a tab would settle it): 1 (line 6" in guessed.notes[0]
+
+
+def test_several_translations_in_one_cell(read):
+    assert read("cat\tKatze\ndoor\tTür\ndog\tHund, Köter\nbig\tgroß", **KNOWN).pairs == PAIRS
+
+
+def test_no_break_space_is_padding_unless_the_vectors_have_it(read):
+    pairs = read("cat\xa0\tKatze\ndog\tab\xa0\n", **KNOWN).pairs
+    assert pairs == (("cat", "Katze"), ("dog", "ab\xa0"))
+
+
+def test_vectors_choose_among_columns(read):
+    dictionary = read("English,French,German\n" + lines("{},mot{n}x,{}"), **KNOWN)
+    assert dictionary.pairs == PAIRS
+    assert "column 1 as the source and column 3 as the target" in dictionary.notes[0]
+
+
+def test_workbook(tmp_path):
+    top = [["Week 3"], [], [None, "English", "German", "Seen"]]
+    rows = [[None, f" {a} ", b, 3] for a, b in PAIRS] + [[None, True, "wahr"], [None, 7, "007"]]
+    dictionary = read_dictionary(workbook(tmp_path, About=[["Mine"]], Words=top + rows))
+    assert dictionary.pairs == (*PAIRS, ("true", "wahr"), ("7", "007"))
+    assert dictionary.notes[0] == "Read the longest sheet, “Words”, and not “About”."
+
+
+def test_damaged_workbook(read, tmp_path):
+    with pytest.raises(InputError, match="cut off or damaged"):
+        read(workbook(tmp_path, Words=PAIRS).read_bytes()[:-200])
+    with zipfile.ZipFile(tmp_path / "bad.xlsx", "w") as archive:
+        archive.writestr("xl/workbook.xml", "<")
+    with pytest.raises(InputError, match="damaged workbook"):
+        read_dictionary(tmp_path / "bad.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        (",,\n,,\n", "empty"),
+        ("cat\ndog\n", "only one column"),
+        ("cat\ndog\nice cream\nbird\n", "only one column"),
+        ("source,target\n", "no pairs"),
+        ("ice cream Eis\nthe big dog der Hund\n", "does not show where.*Put a tab"),
+        ("2 3\ncat 1 2 3\ndog 4 5 6\n", "holds vectors"),
+        (lines("{},{}").encode("cp1252"), r"pairs\.txt, line 2: not UTF-8.*Save it as UTF-8"),
+        (lines("{}\t{}").encode("utf-16"), "Save it as UTF-8"),
+        ("<html>\n<head><title>Not found</title>", "web page"),
+        ('{"cat": "Katze"}', "JSON"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", r"Save it as \.xlsx"),
+        ("a b\n" + "x" * 1_000_001, "line 2: longer than"),
+    ],
+    ids=lambda value: ascii(value[:20]),
+)
+def test_error_names_the_cause(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"), [("MAX_DICTIONARY_BYTES", "unpacked"), ("MAX_DICTIONARY_ROWS", "rows")]
+)
+def test_limits(read, tmp_path, monkeypatch, limit, message):
+    monkeypatch.setattr(limits, limit, 3)
+    for content in (
+        gzip.compress(lines("{} {}").encode()),
+        workbook(tmp_path, Words=PAIRS).read_bytes(),
+    ):
+        with pytest.raises(InputError, match=message):
+            read(content)
