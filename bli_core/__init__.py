@@ -1,1 +1,51 @@
-"""Bilingual lexicon induction."""
+"""Bilingual lexicon induction.
+
+>>> from bli_core import load_task, run_method
+>>> task = load_task("es", "pt", seeds=25, vocabulary=1000)
+>>> run_method(task, "goat").accuracy.percent > run_method(task, "procrustes").accuracy.percent
+True
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bli_core.errors import InputError as InputError
+    from bli_core.inputs.dictionary import Dictionary as Dictionary
+    from bli_core.inputs.sources import load_dictionary as load_dictionary
+    from bli_core.inputs.sources import load_vectors as load_vectors
+    from bli_core.inputs.vectors import Vectors as Vectors
+    from bli_core.loading import load_task as load_task
+    from bli_core.methods.registry import METHODS as METHODS
+    from bli_core.report import summarise as summarise
+    from bli_core.retrieval.settings import Reranking as Reranking
+    from bli_core.retrieval.settings import Retrieval as Retrieval
+    from bli_core.run import Run as Run
+    from bli_core.run import Settings as Settings
+    from bli_core.run import run_method as run_method
+    from bli_core.storage.run_files import read_run as read_run
+    from bli_core.storage.run_files import write_run as write_run
+    from bli_core.storage.saved_runs import SavedRuns as SavedRuns
+
+# Imported on first use, so that `bli --help` does not wait for NumPy and numba.
+_MODULES = {
+    "errors": ["InputError"],
+    "inputs.dictionary": ["Dictionary"],
+    "inputs.sources": ["load_dictionary", "load_vectors"],
+    "inputs.vectors": ["Vectors"],
+    "loading": ["load_task"],
+    "methods.registry": ["METHODS"],
+    "report": ["summarise"],
+    "retrieval.settings": ["Reranking", "Retrieval"],
+    "run": ["Run", "Settings", "run_method"],
+    "storage.run_files": ["read_run", "write_run"],
+    "storage.saved_runs": ["SavedRuns"],
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bli_core' has no attribute {name!r}")
+    return getattr(import_module(f"bli_core.{_HOMES[name]}"), name)

@@ -147,6 +147,7 @@ def _one_to_one_rows(dictionary: Dictionary, source: Vectors, target: Vectors) -
 
 def _held_out_words(pairs: Indices) -> Indices:
     """A quarter of the source words, spread over the later half, where no early seed lies."""
-    words = np.array(list(dict.fromkeys(pairs[:, 0].tolist())))
+    words: Indices = np.array(list(dict.fromkeys(pairs[:, 0].tolist())))
     count = min(MOST_SPLIT_TEST_WORDS, max(len(words) // 4, 1))
-    return words[np.linspace(len(words) // 2, len(words) - 1, count).astype(int)]
+    places: Indices = np.linspace(len(words) // 2, len(words) - 1, count).astype(int)
+    return words[places]

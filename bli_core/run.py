@@ -91,7 +91,7 @@ class Run:
 
     def precision(self, k: int = 1) -> Score | None:
         """P@k, or None where the method gives one answer and k asks for more."""
-        return None if self.result.matched and k > 1 else Score.of(self.hits[:, :k].any(axis=1))
+        return None if self.result.matched and k > 1 else Score.of(self.hits[:, :k].sum(axis=1) > 0)
 
     @property
     def accuracy(self) -> Score:

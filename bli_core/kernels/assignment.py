@@ -51,7 +51,7 @@ def assign(scores: Scores, prices: Floats | None = None) -> Assignment:
     epsilon = span * (WARM_EPSILON if spread >= WARM_SPREAD else COLD_EPSILON)
     while True:
         owner = np.full(size, -1, np.int32)
-        waiting = np.arange(size, dtype=np.int32)
+        waiting: Indices = np.arange(size, dtype=np.int32)
         while len(waiting := _bid(waiting, candidates, worth, bound, prices, owner, epsilon)):
             listed, profits = _best_columns(scores, waiting, prices)
             candidates[waiting], worth[waiting] = listed, profits + prices[listed]

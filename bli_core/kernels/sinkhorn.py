@@ -104,7 +104,7 @@ def _truncated_plan(
 
 @njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
 def _near_row_maximum(
-    block: Floats, offsets: Floats, depth: float
+    block: Floats, offsets: Floats, depth: np.floating
 ) -> tuple[Indices, Indices, Floats]:
     """Per row, the count, columns and gaps of `block + offsets` within `depth` of the maximum."""
     size = block.shape[1]

@@ -76,7 +76,7 @@ class Plan:
     def heaviest_columns(self) -> Indices:
         """Each row's largest entry, or -1 at the barycentre, where there is none."""
         if isinstance(self.matrix, np.ndarray):
-            return self.matrix.argmax(axis=1).astype(np.int32)
+            return np.asarray(self.matrix.argmax(axis=1), np.int32)
         heaviest = np.full(self.size, -1, np.int32)
         if self.matrix.nnz:
             weights, starts = self.matrix.data, self.matrix.indptr
@@ -93,7 +93,7 @@ class Plan:
 
         if isinstance(self.matrix, np.ndarray):
             return sum(self._scores().map(lambda _, block: bits(block))) / self.size
-        floor, absent = self.uniform / self.size, self.size**2 - self.matrix.nnz
+        floor, absent = self.uniform / self.size, self.size**2 - int(self.matrix.nnz)
         return (bits(self.matrix.data + floor) + absent * bits(np.array([floor]))) / self.size
 
     def nearest_permutation(self) -> Indices:

@@ -71,4 +71,5 @@ class RoundTrips:
 
 def _blend(forward: Floats, backward: Floats, weight: float) -> Floats:
     # Rounded so that scores which are equal on paper, such as those of ranks, tie.
-    return np.round((1 - weight) * forward.astype(np.float64) + weight * backward.astype(float), 12)
+    blend: Floats = (1 - weight) * forward.astype(np.float64) + weight * backward.astype(np.float64)
+    return blend.round(12)

@@ -1,0 +1,36 @@
+"""BLI Explorer's entry point: `bli app`, or `streamlit run app.py`."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from bli_app.server.lifespan import prepare_example
+from bli_app.server.visitors import VisitorCookie
+
+PAGES = {
+    "compare": "leaderboard",
+    "spaces": "scatter_plot",
+    "trajectories": "route",
+    "asymmetry": "sync_alt",
+    "errors": "troubleshoot",
+    "learn": "school",
+    "data": "upload_file",
+    "runs": "history",
+}
+
+
+def main() -> None:
+    # Imported here, so that the server listens while the numerics are still loading.
+    from bli_app.ui.sidebar import draw_sidebar
+
+    st.set_page_config("BLI Explorer", layout="wide", initial_sidebar_state=330)
+    pages = [
+        st.Page(f"pages/{name}.py", title=name.title(), icon=f":material/{icon}:")
+        for name, icon in PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    draw_sidebar()
+    page.run()
+
+
+# Given a function, Streamlit leaves `pages/` to it, so a deep link cannot skip the sidebar.
+app = st.App(main, lifespan=prepare_example, middleware=[Middleware(VisitorCookie)])

@@ -1,0 +1,42 @@
+"""List, export, import and delete saved runs."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action")
+    actions.add_parser("list", help="newest first (the default)")
+    export = actions.add_parser("export", help="write a run, its aligned vectors or its mapping")
+    export.add_argument("id", metavar="ID")
+    export.add_argument("--out", type=Path, required=True, metavar="FILE")
+    export.add_argument(
+        "--what", choices=("run", "vectors", "mapping"), default="run", help="default: run"
+    )
+    export.add_argument("--force", action="store_true", help="replace FILE if it exists")
+    actions.add_parser("import", help="keep an exported run").add_argument("file", type=Path)
+    actions.add_parser("delete", help="delete a run").add_argument("id", metavar="ID")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from bli_core import InputError, SavedRuns, write_run
+    from bli_core.storage.atomic import atomic_write
+    from bli_core.storage.run_exports import write_aligned_vectors, write_mapping
+
+    saved = SavedRuns()
+    if arguments.action == "export":
+        if arguments.out.exists() and not arguments.force:
+            raise InputError(f"{arguments.out} exists. Choose another --out, or add --force.")
+        writers = {"vectors": write_aligned_vectors, "mapping": write_mapping}
+        chosen = saved.open(arguments.id)
+        with atomic_write(arguments.out) as file:
+            writers.get(arguments.what, write_run)(chosen, file)
+    elif arguments.action == "import":
+        print(f"Saved as run {saved.add_file(arguments.file).id}.")
+    elif arguments.action == "delete":
+        saved.delete(arguments.id)
+    else:
+        line = "{source} to {target}, {protocol}, {method}, {seeds} seeds, P@1 {p_at_1:.1f}"
+        for each in saved.listings():
+            print(each.id, each.problem or f"{each.saved}  {line.format(**each.summary)}", sep="  ")
+    return 0

@@ -1,0 +1,28 @@
+"""What the server does while the first browser is still loading."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from typing import Any
+
+
+@asynccontextmanager
+async def prepare_example(app: Any) -> AsyncIterator[None]:
+    threading.Thread(target=_prepare, daemon=True, name="bli-prepare").start()
+    yield
+
+
+def _prepare() -> None:
+    from bli_app.server import runs
+    from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS
+    from bli_core.run import Settings
+    from bli_core.storage.shelf import Shelf
+
+    runs.RUNS.start()
+    task = EXAMPLE.task(Shelf())
+    for method in EXAMPLE_METHODS:
+        settings = Settings(method).settled()
+        if runs.find_run(task, settings) is None:
+            runs.submit_run(task, settings, "server", None)
+    import_module("bli_app.ui.sidebar")

@@ -1,0 +1,86 @@
+"""Finding, computing and saving runs on behalf of browsers."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from bli_app.server import memo
+from bli_app.server.jobs import Job, JobQueue
+from bli_core.errors import InputError
+from bli_core.matching.directions import SoftDirection, hard_direction
+from bli_core.matching.frank_wolfe import FrankWolfe
+from bli_core.methods.registry import method_named
+from bli_core.progress import Progress, silent
+from bli_core.retrieval.space import SharedSpace
+from bli_core.run import Result, Run, Settings, run_method
+from bli_core.storage.saved_runs import SavedRuns, stored_run
+from bli_core.storage.shelf import Shelf
+from bli_core.storage.store import Store
+from bli_core.task import Task
+
+
+def load_kernels(progress: Progress = silent) -> None:
+    """Compile or load the kernels, so that no run's time includes that."""
+    rng = np.random.default_rng(0)
+    source, target = rng.standard_normal((2, 20, 4), np.float32)
+    for direction in (hard_direction, SoftDirection(20)):
+        FrankWolfe(direction, max_steps=1).match_vectors(source, target, np.zeros((1, 2), int), rng)
+    SharedSpace.of(source, target).nearest(np.arange(2), 2)
+
+
+RUNS = JobQueue(warm_up=load_kernels)
+# A queue of their own, so that a slow picture holds up no run.
+PICTURES = JobQueue()
+
+
+def find_run(task: Task, settings: Settings) -> Run | None:
+    """The run, if anyone has computed it."""
+    run_id = settings.run_id(task)
+
+    def from_store() -> Run | None:
+        stored = stored_run(Store(), run_id)
+        return stored and Run(run_id, task, settings, stored.result)
+
+    return memo.remember(("run", run_id), from_store)
+
+
+def open_saved(shelf: Shelf, run_id: str) -> Run:
+    saved = SavedRuns(shelf)
+    if run_id not in saved:
+        raise InputError("That saved run is not here. It was deleted, or is somebody else's.")
+    return memo.remember(("run", run_id), partial(saved.open, run_id))
+
+
+def delete_saved(shelf: Shelf, run_id: str) -> None:
+    SavedRuns(shelf).delete(run_id)
+    memo.forget(("run", run_id))
+
+
+def save(shelf: Shelf, run: Run) -> str | None:
+    """Put a run on a shelf. Returns why it could not be, if so."""
+    try:
+        SavedRuns(shelf).save(run)
+    except OSError as error:
+        return (
+            f"The run could not be saved ({error.strerror}). It stays open here: make room and "
+            "press Run to save it, or download it from the Compare page."
+        )
+    return None
+
+
+def submit_run(task: Task, settings: Settings, visitor: str, shelf: Shelf | None) -> Job:
+    """Queue a run. It goes onto `shelf` when it is done, whether or not the browser has waited."""
+    run_id = settings.run_id(task)
+
+    def on_result(result: Result) -> str | None:
+        run = memo.remember(("run", run_id), partial(Run, run_id, task, settings, result))
+        return save(shelf, run) if shelf else None
+
+    work: Callable[..., Result] = partial(_result, task, settings)
+    job = Job(run_id, method_named(settings.method).label, work)
+    return RUNS.submit(job, visitor, on_result)
+
+
+def _result(task: Task, settings: Settings, progress: Progress) -> Result:
+    return run_method(task, settings, progress).result

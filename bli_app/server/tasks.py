@@ -1,0 +1,42 @@
+"""The task that a browser's settings describe, and the example that the app opens on."""
+
+from dataclasses import dataclass
+
+from bli_app.server import memo
+from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.protocols import closed_task, open_task
+from bli_core.storage.shelf import BUNDLED, Shelf
+from bli_core.task import Recipe, Task
+
+
+@dataclass(frozen=True)
+class TaskChoice:
+    """Languages and dictionaries by their names on a shelf, never by path."""
+
+    source: str
+    target: str
+    recipe: Recipe
+
+    def task(self, shelf: Shelf) -> Task:
+        # Entries, not their names, so that two visitors' data of one name stay apart.
+        languages, dictionaries = shelf.added_languages(), shelf.added_dictionaries()
+        added = [languages.get(name) for name in (self.source, self.target)]
+        lists = [
+            dictionaries.get(name or "") for name in (self.recipe.dictionary, self.recipe.test)
+        ]
+        return memo.remember(("task", self, *added, *lists), lambda: self._build(shelf))
+
+    def _build(self, shelf: Shelf) -> Task:
+        recipe, pair = self.recipe, (self.source, self.target)
+        source, target = map(shelf.vectors, pair)
+        dictionary = shelf.dictionary(recipe.dictionary, *pair)
+        if recipe.protocol == "closed":
+            source, target = source.head(DEFAULT_WORDS), target.head(DEFAULT_WORDS)
+            return closed_task(source, target, dictionary, recipe.seeds, recipe.vocabulary)
+        test = shelf.dictionary(recipe.test, *pair) if recipe.test else None
+        return open_task(source, target, dictionary, recipe.seeds, recipe.vocabulary, test)
+
+
+# With 25 seeds a rotation fails, SGM succeeds and GOAT does better: the GOAT paper's story.
+EXAMPLE = TaskChoice("en", "de", Recipe("closed", BUNDLED, None, 25, 3000))
+EXAMPLE_METHODS = ("procrustes", "sgm", "goat")

@@ -1,0 +1,1 @@
+"""Streamlit controls and the state of one browser."""

@@ -1,0 +1,144 @@
+"""The settings in the sidebar. Each lives in the URL."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS, TaskChoice
+from bli_app.ui.widgets import LINKED, choice
+from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.methods.description import Method, Value
+from bli_core.methods.registry import METHODS
+from bli_core.retrieval.settings import LABELS, Retrieval
+from bli_core.run import Settings
+from bli_core.storage.shelf import Shelf
+from bli_core.task import Protocol, Recipe
+
+PROTOCOLS = {
+    "closed": "Closed protocol: only dictionary words take part, and each has exactly one "
+    "right answer among the candidates.",
+    "open": "Open protocol: any frequent word can be the answer, and any listed translation "
+    "is right.",
+}
+OPEN_VOCABULARY = 20_000
+_OWN_RETRIEVAL = "As in its paper"
+_SPLIT = "Held out of the dictionary"
+
+
+@dataclass(frozen=True)
+class Choice:
+    task: TaskChoice
+    settings: tuple[Settings, ...]
+
+
+def draw_controls(shelf: Shelf, main: DeltaGenerator) -> Choice:
+    """Draw the everyday settings in `main`, and the rest in an expander here."""
+    more = st.expander("More settings")
+    with more:
+        closed = choice("Protocol", ["Closed", "Open"], "protocol") == "Closed"
+        st.caption(PROTOCOLS["closed" if closed else "open"] + " Their scores cannot be compared.")
+    with main:
+        source, target = _languages(shelf)
+        names = shelf.dictionaries(source, target)
+        dictionary = names[0]
+        if len(names) > 1:
+            dictionary = st.selectbox("Dictionary", names, key="dictionary", **LINKED)
+    test, every_pair = _SPLIT, False
+    if not closed:
+        others = [_SPLIT, *(name for name in names if name != dictionary)]
+        test = more.selectbox("Test words", others, key="test", **LINKED)
+        every_pair = more.toggle("Use every training pair as a seed", key="all_seeds", **LINKED)
+    with main:
+        seeds, vocabulary = _sizes(closed, every_pair)
+        methods = _methods()
+    with more:
+        rules = {_OWN_RETRIEVAL: None} | {LABELS[rule]: Retrieval.named(rule) for rule in LABELS}
+        hint = "In the papers, graph methods answer with their matching and all others by CSLS."
+        retrieval = rules[st.selectbox("Retrieval", rules, key="retrieval", help=hint, **LINKED)]
+        random_seed = st.number_input("Random seed", 0, key="random_seed", **LINKED)
+        settings = tuple(
+            Settings(method.name, _options(method), retrieval, random_seed).settled()
+            for method in methods
+        )
+    protocol: Protocol = "closed" if closed else "open"
+    recipe = Recipe(protocol, dictionary, None if test == _SPLIT else test, seeds, vocabulary)
+    return Choice(TaskChoice(source, target, recipe), settings)
+
+
+def _languages(shelf: Shelf) -> tuple[str, str]:
+    names = shelf.languages()
+    partners = {code: shelf.partners(code) for code in names}
+
+    def pick(label: str, key: str, codes: list[str], usual: str) -> str:
+        index = codes.index(usual) if usual in codes else 0
+        return str(st.selectbox(label, codes, index, names.__getitem__, key=key, **LINKED))
+
+    def swap() -> None:
+        state = st.session_state
+        state["source"], state["target"] = state["target"], state["source"]
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+        source = pick("From", "source", [code for code in names if partners[code]], EXAMPLE.source)
+        st.button(
+            ":material/swap_horiz:",
+            help="Swap the direction",
+            on_click=swap,
+            type="tertiary",
+            key="swap",
+        )
+        return source, pick("To", "target", partners[source], EXAMPLE.target)
+
+
+def _sizes(closed: bool, every_pair: bool) -> tuple[int | None, int | None]:
+    left, right = st.columns(2, gap="xsmall")
+    seeds = left.number_input(
+        "Seeds",
+        0,
+        value=EXAMPLE.recipe.seeds,
+        step=25,
+        key="seeds",
+        disabled=every_pair,
+        help="Known translations: the dictionary's first one-to-one pairs.",
+        **LINKED,
+    )
+    vocabulary = right.number_input(
+        "Vocabulary",
+        2,
+        DEFAULT_WORDS,
+        EXAMPLE.recipe.vocabulary if closed else OPEN_VOCABULARY,
+        step=500,
+        key="vocabulary" if closed else "candidates",
+        help="The most words a side: dictionary pairs if closed, frequent words if open.",
+        **LINKED,
+    )
+    return None if every_pair else seeds, vocabulary
+
+
+def _methods() -> list[Method]:
+    names = st.multiselect(
+        "Methods",
+        METHODS,
+        EXAMPLE_METHODS,
+        lambda name: METHODS[name].label,
+        key="methods",
+        help="\n".join(f"- **{each.label}**: {each.description}" for each in METHODS.values()),
+        select_all=False,
+        wrap=True,
+        **LINKED,
+    )
+    return [METHODS[name] for name in names]
+
+
+def _options(method: Method) -> dict[str, Value]:
+    values: dict[str, Value] = {}
+    for option in method.options:
+        label = f"{method.label}: {option.name.replace('_', ' ')}"
+        shared = {"key": f"{method.name}.{option.name}", "help": option.help, **LINKED}
+        if isinstance(option.default, str):
+            index = option.choices.index(option.default)
+            values[option.name] = st.selectbox(label, option.choices, index, **shared)
+        else:
+            low, high = map(type(option.default), option.bounds)
+            values[option.name] = st.number_input(label, low, high, option.default, **shared)
+    return values

@@ -1,0 +1,34 @@
+"""Saying which runs a page shows, and choosing among them."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from bli_app.ui.session import View
+from bli_app.ui.widgets import LINKED, choice, plain
+from bli_core.run import Run
+
+MOST_SEGMENTS = 4
+
+
+def page_title(title: str, view: View) -> None:
+    """The page's name, and beside it the task that everything on it is about."""
+    task, (source, target) = view.task, view.languages
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(title, anchor=False, width="content")
+        st.markdown(
+            f"**{plain(source)} → {plain(target)}** :gray[· {task.recipe.protocol} protocol · "
+            f"{len(task.seeds):,} seeds · {len(task.test_rows):,} test words · "
+            f"{len(task.target):,} candidates]"
+        )
+
+
+def pick_run(runs: Mapping[str, Run], key: str = "method") -> tuple[str, Run]:
+    """One of the runs and its label, the most accurate at first. The choice follows the visitor."""
+    labels = list(runs)
+    best = max(labels, key=lambda label: runs[label].accuracy.right)
+    if len(labels) <= MOST_SEGMENTS:
+        label = choice("Method", labels, key, best)
+    else:
+        label = st.selectbox("Method", labels, labels.index(best), key=key, width=220, **LINKED)
+    return label, runs[label]

@@ -1,0 +1,120 @@
+"""From the sidebar's settings to finished runs: the Run button, the queue and their messages."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.server import runs
+from bli_app.server.jobs import Job
+from bli_app.ui import session
+from bli_app.ui.controls import Choice
+from bli_app.ui.waiting import watch
+from bli_app.ui.widgets import duration, plain
+from bli_core.errors import InputError
+from bli_core.methods.registry import METHODS
+from bli_core.run import Run, Settings, check_runnable, expected_seconds
+from bli_core.storage.saved_runs import SavedRuns
+from bli_core.task import Task
+
+# A link whose runs are missing starts them by itself only if they are this quick.
+UNASKED_SECONDS = 15
+# On a shared server, no one run may hold up the queue for longer than about this.
+SHARED_SECONDS = 600
+
+
+def run_choice(choice: Choice, button_area: DeltaGenerator, status: DeltaGenerator) -> None:
+    """Show the chosen runs if they exist, and start them when asked."""
+    jobs = _collect_jobs(status)
+    try:
+        task = choice.task.task(session.shelf())
+        if not choice.settings:
+            raise InputError("Choose at least one method.")
+    except InputError as error:
+        button_area.button("Run", type="primary", width="stretch", disabled=True, key="run_button")
+        status.error(plain(str(error)))
+        _watch(jobs, status)
+        return
+
+    found, missing = _sort_out(task, choice.settings, status)
+    seconds = sum(expected_seconds(task, settings) for settings in missing)
+    pressed = button_area.button(
+        f"Run (about {duration(seconds)})" if missing else "Run",
+        type="primary",
+        width="stretch",
+        icon=":material/play_arrow:",
+        disabled=bool(jobs) or not (found or missing),
+        key="run_button",
+    )
+    arriving = not st.session_state.get("arrived")
+    st.session_state["arrived"] = True
+    if (pressed and not jobs) or arriving:
+        _save_new(found, status)
+        if pressed or seconds <= UNASKED_SECONDS:
+            jobs += _submit(task, missing, status)
+    if found and not jobs:
+        session.show(found)
+    if jobs:
+        _watch(jobs, status)
+    elif missing:
+        labels = ", ".join(METHODS[settings.method].label for settings in missing)
+        earlier = " Below are the earlier results." if session.shown() and not found else ""
+        status.info(f"Press **Run** to compute {labels} with these settings.{earlier}")
+
+
+def _sort_out(
+    task: Task, wanted: tuple[Settings, ...], status: DeltaGenerator
+) -> tuple[list[Run], list[Settings]]:
+    """The runs that exist, and the settings that can be run. The others get their reason shown."""
+    at_hand = {run.id: run for run in session.shown().values()}
+    found, missing = [], []
+    for settings in wanted:
+        if run := at_hand.get(settings.run_id(task)) or runs.find_run(task, settings):
+            found.append(run)
+            continue
+        try:
+            check_runnable(task, settings)
+            if session.is_shared() and expected_seconds(task, settings) > SHARED_SECONDS:
+                raise InputError(
+                    f"{METHODS[settings.method].label} would take over {duration(SHARED_SECONDS)}, too "
+                    "long for a shared server. Use a smaller vocabulary or the fast preset."
+                )
+            missing.append(settings)
+        except InputError as error:
+            status.warning(plain(str(error)))
+    return found, missing
+
+
+def _save_new(found: list[Run], status: DeltaGenerator) -> None:
+    shelf = session.shelf()
+    saved = SavedRuns(shelf).ids()
+    problems = {runs.save(shelf, run) for run in found if run.id not in saved}
+    for problem in filter(None, problems):
+        status.warning(plain(problem))
+
+
+def _submit(task: Task, missing: list[Settings], status: DeltaGenerator) -> list[Job]:
+    jobs = []
+    try:
+        for settings in missing:
+            jobs.append(runs.submit_run(task, settings, session.visitor(), session.shelf()))
+    except InputError as error:
+        status.error(plain(str(error)))
+    return jobs
+
+
+def _collect_jobs(status: DeltaGenerator) -> list[Job]:
+    """This browser's jobs while any is under way. After that, what went wrong is said once."""
+    jobs: list[Job] = st.session_state.setdefault("jobs", [])
+    if all(job.finished.is_set() for job in jobs):
+        for job in jobs:
+            if job.error:
+                status.error(plain(f"{job.label}: {job.error}"))
+        for remark in {job.remark for job in jobs if job.remark}:
+            status.warning(plain(remark))
+        jobs.clear()
+    return jobs
+
+
+def _watch(jobs: list[Job], status: DeltaGenerator) -> None:
+    if jobs:
+        with status:
+            watch(list(jobs), runs.RUNS, "runs", jobs.clear)

@@ -1,0 +1,97 @@
+"""Who is at this browser, and which runs and word they are looking at."""
+
+import hashlib
+import secrets
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from bli_app.server.visitors import COOKIE, is_loopback
+from bli_core.inputs.bundled import bundled_languages
+from bli_core.run import Run
+from bli_core.storage.shelf import Shelf
+from bli_core.task import Task
+
+
+def is_shared() -> bool:
+    """Whether other machines can reach this server. Everyone is then a visitor."""
+    return not is_loopback(st.get_option("server.address"))
+
+
+def visitor() -> str:
+    """A name for this browser, which does not give its cookie away."""
+    token = st.context.cookies.get(COOKIE)
+    if not isinstance(token, str) or len(token) < 32:
+        token = st.session_state.setdefault("visitor_token", secrets.token_hex(16))
+    return hashlib.sha256(token.encode()).hexdigest()[:32]
+
+
+def shelf() -> Shelf:
+    return Shelf(visitor()) if is_shared() else Shelf()
+
+
+def language_name(name: str) -> str:
+    """What to call vectors that go by `name`. It may be a user's text."""
+    return bundled_languages().get(name, name)
+
+
+@dataclass(frozen=True)
+class View:
+    """Finished runs on one task, by label, and the source row of the selected word."""
+
+    runs: dict[str, Run]
+    row: int
+
+    @property
+    def task(self) -> Task:
+        return next(iter(self.runs.values())).task
+
+    @property
+    def word(self) -> str:
+        return self.task.source.words[self.row]
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return language_name(self.task.source.name), language_name(self.task.target.name)
+
+
+def show(runs: Iterable[Run]) -> None:
+    """Make these the runs that every page draws."""
+    seen: Counter[str] = Counter()
+    labelled = {}
+    for run in runs:
+        seen[label := run.method.label] += 1
+        labelled[label if seen[label] == 1 else f"{label} ({seen[label]})"] = run
+    st.session_state["shown"] = labelled
+
+
+def shown() -> dict[str, Run]:
+    runs: dict[str, Run] = st.session_state.get("shown", {})
+    return runs
+
+
+def view() -> View:
+    """What the page should draw. The page ends here while there is no finished run."""
+    if not shown():
+        st.stop()
+    return View(shown(), st.session_state["row"])
+
+
+def select_word(word: str) -> None:
+    """Select a source word on every page. Call it from a widget's callback."""
+    st.session_state["word"] = word
+
+
+def opened_runs() -> list[str]:
+    """The saved runs that are shown in place of the sidebar's settings, by identifier."""
+    ids: list[str] = st.session_state.setdefault("opened", st.query_params.get_all("run"))
+    return ids
+
+
+def open_runs(ids: Iterable[str]) -> None:
+    """Show saved runs of one task; with none, go back to the settings."""
+    st.session_state["opened"] = list(ids)
+    st.session_state["arrived"] = False
+    show([])

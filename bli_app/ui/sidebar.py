@@ -1,0 +1,100 @@
+"""What every page shares: the settings, the Run button and the selected word."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.server.memo import memoised
+from bli_app.server.runs import open_saved
+from bli_app.ui import session
+from bli_app.ui.controls import draw_controls
+from bli_app.ui.running import run_choice
+from bli_app.ui.widgets import LINKED, plain
+from bli_core.analysis.suggestions import suggest_words
+from bli_core.errors import InputError
+
+# More words than this are slow to send with every click. The rest can still be typed.
+LISTED_WORDS = 20_000
+# The table's own download would hand words such as =1+1 to a spreadsheet as formulas.
+_STYLE = """<style>
+[data-testid="stDataFrame"] button[aria-label="Download as CSV"] { display: none; }
+[data-testid="stSidebarHeader"] { height: 2.5rem; margin: 0.6rem 0 0.2rem; }
+[data-testid="stSidebarHeader"]::before {
+    content: "BLI Explorer"; font-size: 1.3rem; font-weight: 700;
+}
+[data-testid="stMainBlockContainer"] { padding-left: 2.2rem; padding-right: 2.2rem; }
+[data-testid="stCaptionContainer"] { opacity: 0.8; }
+</style>"""
+
+
+def draw_sidebar() -> None:
+    st.html(_STYLE)
+    status = st.container()
+    with st.sidebar:
+        settings, words = st.container(gap="xsmall"), st.container(gap="xsmall")
+        if (opened := session.opened_runs()) != st.query_params.get_all("run"):
+            st.query_params["run"] = opened
+        if opened:
+            _show_saved(opened, settings, status)
+        else:
+            with settings:
+                main, button_area = st.container(gap="xsmall"), st.container()
+                choice = draw_controls(session.shelf(), main)
+            run_choice(choice, button_area, status)
+    if session.shown():
+        with words:
+            _draw_word()
+
+
+def _show_saved(ids: list[str], area: DeltaGenerator, status: DeltaGenerator) -> None:
+    area.info("You are looking at saved runs.")
+    area.button("Back to the settings", on_click=session.open_runs, args=([],), width="stretch")
+    try:
+        runs = [open_saved(session.shelf(), run_id) for run_id in dict.fromkeys(ids)]
+        if len({run.task.digest for run in runs}) > 1:
+            raise InputError(
+                "Runs can be opened together only if they share their words and seeds."
+            )
+        session.show(runs)
+    except InputError as error:
+        session.show([])
+        status.error(plain(str(error)))
+
+
+def _draw_word() -> None:
+    runs, state = session.shown(), st.session_state
+    task = next(iter(runs.values())).task
+    suggestions = memoised(suggest_words)(runs)
+    fallback = suggestions[0].word
+    # A link's word reaches the state only once the widget has been drawn.
+    asked = state.get("word", st.query_params.get("word"))
+    new_words = state.get("word_source", task.source.digest) != task.source.digest
+    state["word_source"] = task.source.digest
+    if not asked or (new_words and task.source.find(asked) is None):
+        asked = fallback
+    if state.get("word") != asked:
+        state["word"] = asked
+
+    word = st.selectbox(
+        "Selected word",
+        task.source.words[:LISTED_WORDS],
+        None,
+        key="word",
+        accept_new_options=True,
+        filter_mode="prefix",
+        placeholder="Type any word",
+        **LINKED,
+    )
+    if (row := task.source.find(word or fallback)) is None:
+        st.warning(plain(f"“{word}” is not in this vocabulary. Showing “{fallback}”."))
+        row = task.source.find(fallback)
+    state["row"] = row
+    st.caption("Worth a look")
+    with st.container(gap=None):
+        for number, (suggested, reason) in enumerate(suggestions):
+            st.button(
+                f"**{plain(suggested)}** :gray[{plain(reason)}]",
+                key=f"suggestion-{number}",
+                on_click=session.select_word,
+                args=(suggested,),
+                type="tertiary",
+            )

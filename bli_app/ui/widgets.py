@@ -1,0 +1,138 @@
+"""The pieces that pages are made of."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, get_args
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from bli_app.ui.session import select_word
+from bli_core.inputs.exports import TableFormat, table_bytes
+
+# Keyword arguments that keep a widget's value in the URL, and from page to page.
+LINKED: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit finds links, emoji and arrows in text even after escaping. A word joiner parts them.
+_REWRITTEN = re.compile(r"(?i)(?<=:)(?=[^\s])|(?<=www)(?=\.)|(?<=@)|(?<=[-<>~])(?=[-=>])")
+_ROW_HEIGHT = 33
+
+
+def plain(text: str) -> str:
+    """Markdown that shows `text` as it is. Use it for every word, name or message in a label."""
+    return _PUNCTUATION.sub(r"\\\g<0>", _REWRITTEN.sub("\u2060", " ".join(text.splitlines())))
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.0f} h"
+
+
+def heading(title: str, guide: str) -> None:
+    """A figure's or table's title, and the sentence that says how to read it. Both are Markdown."""
+    with st.container(gap="xxsmall"):
+        st.markdown(f"**{title}**")
+        st.caption(guide)
+
+
+def notes(texts: Iterable[str]) -> None:
+    if listed := "\n".join(f"- {plain(text)}" for text in texts):
+        st.caption(listed)
+
+
+def sections(names: Sequence[str], key: str) -> str:
+    """A row of tabs. Returns the open one, so that a page computes nothing for the others."""
+    with st.container(gap=None):
+        tabs = st.tabs(names, key=key, on_change="rerun", bind="query-params")
+    return next((name for name, tab in zip(names, tabs, strict=True) if tab.open), names[0])
+
+
+def choice(label: str, options: Sequence[str], key: str, default: str | None = None) -> str:
+    """One of a few options, kept in the URL."""
+    chosen: str = st.segmented_control(
+        label, options, default=default or options[0], required=True, key=key, **LINKED
+    )
+    return chosen
+
+
+def chart(
+    figure: go.Figure,
+    key: str,
+    title: str,
+    guide: str,
+    on_select: Callable[[list[dict[str, Any]]], None] | None = None,
+) -> None:
+    """A figure under its heading, with a download button. `on_select` gets the chosen points."""
+    heading(title, guide)
+    kinds = {trace.type for trace in figure.data}
+    buttons = ["toImage"]
+    if "scatter3d" in kinds:
+        buttons += ["resetCameraDefault3d"]
+    elif not figure.layout.xaxis.fixedrange:
+        buttons += ["zoom2d", "pan2d", "resetScale2d"]
+        buttons += ["lasso2d"] if on_select and "scattergl" in kinds else []
+    image_format = "png" if kinds & {"scatter3d", "scattergl"} else "svg"
+
+    def selected() -> None:
+        if on_select is not None:
+            on_select(list(st.session_state[key]["selection"]["points"]))
+
+    st.plotly_chart(
+        figure,
+        key=key,
+        alt=title,
+        on_select=selected if on_select else "ignore",
+        config={
+            "displayModeBar": True,
+            "displaylogo": False,
+            "modeBarButtons": [buttons],
+            "toImageButtonOptions": {"format": image_format, "filename": key, "scale": 2},
+        },
+    )
+
+
+def table(
+    frame: pd.DataFrame,
+    key: str,
+    *,
+    word_column: str | None = None,
+    columns: dict[str, Any] | None = None,
+    rows: int = 10,
+) -> None:
+    """A table with its downloads. With a `word_column`, a click on a row selects that word."""
+
+    def clicked() -> None:
+        for row, _ in st.session_state[key]["selection"]["cells"]:
+            select_word(frame[word_column].iloc[row])
+
+    with st.container(gap="xxsmall"):
+        st.dataframe(
+            frame,
+            key=key,
+            hide_index=True,
+            column_config=columns,
+            placeholder="",
+            height="content" if len(frame) <= rows else _ROW_HEIGHT * (rows + 1) + 3,
+            on_select=clicked if word_column else "ignore",
+            selection_mode="single-cell",
+        )
+        with st.container(horizontal=True, horizontal_alignment="right", gap="small"):
+            for kind in get_args(TableFormat):
+                st.download_button(
+                    kind.upper(),
+                    partial(_frame_bytes, frame, kind),
+                    f"{key}.{kind}",
+                    key=f"{key}-{kind}",
+                    on_click="ignore",
+                    type="tertiary",
+                    icon=":material/download:",
+                )
+
+
+def _frame_bytes(frame: pd.DataFrame, kind: TableFormat) -> bytes:
+    cells = frame.astype(object).where(frame.notna(), None)
+    return table_bytes(list(frame.columns), cells.itertuples(index=False, name=None), kind)

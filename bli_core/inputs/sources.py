@@ -1,0 +1,46 @@
+"""Finding what a person names: a bundled code, something they added, or a path.
+
+These read any path that they are given, so a server must not pass them a visitor's text.
+"""
+
+from pathlib import Path
+
+from bli_core.errors import InputError
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.dictionary_files import read_dictionary
+from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.inputs.vectors import Vectors
+from bli_core.progress import Progress, silent
+from bli_core.storage.shelf import BUNDLED, Shelf
+from bli_core.storage.vector_cache import open_vectors
+
+
+def load_vectors(
+    reference: Vectors | Path | str, *, max_words: int = DEFAULT_WORDS, progress: Progress = silent
+) -> Vectors:
+    """A bundled language by its code, a vector file, or else an added language by its name."""
+    if isinstance(reference, Vectors):
+        return reference
+    shelf, path = Shelf(), Path(reference).expanduser()
+    languages = shelf.languages()
+    if isinstance(reference, str) and reference in languages:
+        if reference not in shelf.added_languages() or not path.is_file():
+            return shelf.vectors(reference).head(max_words)
+    elif not path.exists():
+        raise InputError(f"{reference} is neither a file nor one of {', '.join(languages)}.")
+    return open_vectors(path, max_words=max_words, progress=progress)
+
+
+def load_dictionary(
+    reference: Dictionary | Path | str | None, source: Vectors, target: Vectors
+) -> Dictionary:
+    """A dictionary file, or else an added one by its name. None is the bundled dictionary."""
+    if isinstance(reference, Dictionary):
+        return reference
+    shelf = Shelf()
+    if reference is None:
+        return shelf.dictionary(BUNDLED, source.name, target.name)
+    path = Path(reference).expanduser()
+    if not path.is_file() and reference in shelf.dictionaries(source.name, target.name):
+        return shelf.dictionary(str(reference), source.name, target.name)
+    return read_dictionary(path, source=source, target=target)

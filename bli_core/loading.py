@@ -1,0 +1,49 @@
+"""From names and files to a task, in one call."""
+
+from pathlib import Path
+
+from bli_core.errors import InputError
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.inputs.sources import load_dictionary, load_vectors
+from bli_core.inputs.vectors import Vectors
+from bli_core.progress import Progress, silent
+from bli_core.protocols import closed_task, open_task
+from bli_core.task import Protocol, Task
+
+
+def load_task(
+    source: Vectors | Path | str,
+    target: Vectors | Path | str,
+    *,
+    seeds: int | None,
+    dictionary: Dictionary | Path | str | None = None,
+    test: Dictionary | Path | str | None = None,
+    protocol: Protocol | None = None,
+    vocabulary: int | None = None,
+    progress: Progress = silent,
+) -> Task:
+    """A task on bundled languages, files or objects. `seeds=None` takes every pair.
+
+    The protocol is open if there is a `test` dictionary, and otherwise closed.
+
+    >>> len(load_task("en", "de", seeds=25, vocabulary=500).test_rows)
+    475
+    """
+    if protocol not in (None, "closed", "open"):
+        raise InputError(f"The protocol must be closed or open, not {protocol}.")
+    closed = test is None if protocol is None else protocol == "closed"
+    if closed and test is not None:
+        raise InputError(
+            "The closed protocol tests on the dictionary's own pairs. "
+            "Leave out the test dictionary, or choose the open protocol."
+        )
+    words = DEFAULT_WORDS if closed or vocabulary is None else vocabulary
+    source, target = (
+        load_vectors(side, max_words=words, progress=progress) for side in (source, target)
+    )
+    training = load_dictionary(dictionary, source, target)
+    if closed:
+        return closed_task(source, target, training, seeds, vocabulary)
+    testing = None if test is None else load_dictionary(test, source, target)
+    return open_task(source, target, training, seeds, vocabulary, testing)

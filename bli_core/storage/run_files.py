@@ -1,0 +1,92 @@
+"""A run as one zip file: `run.json` and NumPy arrays. The format is in docs/saved-work.md."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bli_core.errors import InputError
+from bli_core.inputs.limits import require_memory
+from bli_core.inputs.vectors import Vectors
+from bli_core.report import reproduction, summarise
+from bli_core.run import Run
+from bli_core.storage.codec import decode, encode
+from bli_core.storage.run_check import check_run
+from bli_core.storage.store import FORMAT_VERSION, require_format
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError)
+
+
+def write_run(run: Run, file: BinaryIO, *, with_vectors: bool = True) -> None:
+    """Write a run. Without its vectors, only their digests stand in the file."""
+    sides = (run.task.source, run.task.target)
+    stored = run
+    if not with_vectors:
+        source, target = (replace(side, words=(), matrix=side.matrix[:0]) for side in sides)
+        stored = replace(run, task=replace(run.task, source=source, target=target))
+    arrays: list[NDArray[Any]] = []
+    head = {
+        "format": FORMAT_VERSION,
+        "saved": datetime.now(UTC).isoformat(timespec="seconds"),
+        "task": run.task.digest,
+        "vectors": [side.digest for side in sides],
+        "summary": summarise(run),
+    }
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("head.json", json.dumps(head, indent=1))
+        archive.writestr("run.json", json.dumps(encode(stored, arrays)), zipfile.ZIP_DEFLATED)
+        archive.writestr("reproduce.sh", reproduction(run).command + "\n")
+        archive.writestr("reproduce.py", reproduction(run).python + "\n")
+        for number, array in enumerate(arrays):
+            with archive.open(f"arrays/{number}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def read_run(path: Path | str, stored_vectors: Callable[[str], Vectors] | None = None) -> Run:
+    """Open a run file. `stored_vectors` finds, by their digest, vectors that it does not hold."""
+    with _opened(Path(path)) as (archive, head):
+        unpacked = sum(member.file_size for member in archive.infolist())
+        require_memory(2 * unpacked, Path(path).name, "Close other programs, then open it again.")
+
+        def array(number: int) -> NDArray[Any]:
+            with archive.open(f"arrays/{number}.npy") as member:
+                return np.lib.format.read_array(member, allow_pickle=False)
+
+        run: Run = decode(Run, json.loads(archive.read("run.json")), array)
+        if stored_vectors is not None:
+            source, target = (
+                replace(stored_vectors(digest), name=side.name, notes=side.notes)
+                for digest, side in zip(
+                    head["vectors"], (run.task.source, run.task.target), strict=True
+                )
+            )
+            run = replace(run, task=replace(run.task, source=source, target=target))
+        check_run(run)
+        return run
+
+
+def read_head(path: Path) -> dict[str, Any]:
+    """A run file's date, digests and summary, without its arrays."""
+    with _opened(path) as (_, head):
+        return head
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            head = json.loads(archive.read("head.json"))
+            require_format(head["format"], path.name)
+            yield archive, head
+    except InputError:
+        raise
+    except (*_DAMAGE, MemoryError, NotImplementedError) as error:
+        raise InputError(f"{path.name} is damaged, or is not a BLI Explorer run.") from error

@@ -1,0 +1,109 @@
+"""The runs that one person has kept."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from bli_core.errors import InputError
+from bli_core.run import Run
+from bli_core.storage.atomic import atomic_write
+from bli_core.storage.run_files import read_head, read_run, write_run
+from bli_core.storage.shelf import Shelf
+from bli_core.storage.store import Store
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A saved run at a glance. `summary` is that of `report.summarise`; `task` is a digest.
+
+    If its file cannot be read, `problem` says why and the rest is empty.
+    """
+
+    id: str
+    saved: str = ""
+    task: str = ""
+    size: int = 0
+    summary: dict[str, Any] = field(default_factory=dict)
+    problem: str | None = None
+
+
+def stored_run(store: Store, run_id: str) -> Run | None:
+    """The run, if anyone has computed it and its files are sound."""
+    with suppress(InputError, OSError):
+        return read_run(store.run_path(run_id), store.vectors)
+    return None
+
+
+@dataclass(frozen=True)
+class SavedRuns:
+    """A shelf holds an empty file for each of its runs. The runs themselves are in the store."""
+
+    shelf: Shelf = field(default_factory=Shelf)
+
+    def __contains__(self, run_id: str) -> bool:
+        return run_id in self.ids()
+
+    def ids(self) -> list[str]:
+        return [marker.name for marker in self._folder.glob("*") if marker.name.isalnum()]
+
+    def listings(self) -> list[Listing]:
+        """Newest first."""
+        return sorted(map(self._listing, self.ids()), key=lambda each: each.saved, reverse=True)
+
+    def save(self, run: Run) -> None:
+        """Each file is whole before the next refers to it, so a kill leaves nothing broken."""
+        store = self.shelf.store
+        with store.locked():
+            store.keep_vectors(run.task.source)
+            store.keep_vectors(run.task.target)
+            if stored_run(store, run.id) is None:
+                with atomic_write(store.run_path(run.id)) as file:
+                    write_run(run, file, with_vectors=False)
+            self._folder.mkdir(parents=True, exist_ok=True)
+            (self._folder / run.id).touch()
+
+    def open(self, run_id: str) -> Run:
+        self._require(run_id)
+        return read_run(self.shelf.store.run_path(run_id), self.shelf.store.vectors)
+
+    def add_file(self, path: Path) -> Run:
+        """Keep an exported run. It is named after the file, so it never stands in for a result."""
+        run = read_run(path)
+        with path.open("rb") as file:
+            run = replace(run, id=hashlib.file_digest(file, "sha256").hexdigest()[:20])
+        self.save(run)
+        return run
+
+    def delete(self, run_id: str) -> None:
+        """Take it off this shelf, and delete the files that nobody else uses."""
+        self._require(run_id)
+        store, path = self.shelf.store, self.shelf.store.run_path(run_id)
+        with store.locked():
+            (self._folder / run_id).unlink(missing_ok=True)
+            if not any(store.shelves.glob(f"*/runs/{run_id}")):
+                digests = []
+                with suppress(InputError, OSError):
+                    digests = read_head(path)["vectors"]
+                path.unlink(missing_ok=True)
+                store.drop_unused_vectors(digests)
+
+    @property
+    def _folder(self) -> Path:
+        return self.shelf.folder / "runs"
+
+    def _require(self, run_id: str) -> None:
+        if run_id not in self:
+            raise InputError(f"There is no saved run {run_id}.")
+
+    def _listing(self, run_id: str) -> Listing:
+        path = self.shelf.store.run_path(run_id)
+        try:
+            head = read_head(path)
+            return Listing(
+                run_id, head["saved"], head["task"], path.stat().st_size, head["summary"]
+            )
+        except (InputError, OSError, KeyError) as error:
+            reason = str(error) if isinstance(error, InputError) else f"{path.name} cannot be read."
+            return Listing(run_id, problem=reason)

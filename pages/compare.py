@@ -1,0 +1,54 @@
+"""Scores, times and translations of the chosen methods."""
+
+import streamlit as st
+
+from bli_app import tables
+from bli_app.figures.scores import accuracy_bars, time_bars
+from bli_app.server.memo import memoised
+from bli_app.ui import session
+from bli_app.ui.controls import PROTOCOLS
+from bli_app.ui.run_facts import page_title
+from bli_app.ui.widgets import chart, heading, notes, table
+from bli_core.report import summarise
+
+view = session.view()
+task, runs = view.task, view.runs
+page_title("Compare", view)
+
+left, right = st.columns([3, 2], gap="medium")
+with left:
+    guide = "Test words whose first answer is right. Whiskers are 95% intervals."
+    chart(accuracy_bars(runs), "accuracy", "Accuracy", guide)
+with right:
+    chart(time_bars(runs), "time", "Time", "One run, from vectors to translations.")
+
+table(tables.score_table(runs), "scores", rows=20)
+remarks = [PROTOCOLS[task.recipe.protocol]]
+if task.uncovered:
+    coverage = summarise(next(iter(runs.values())))["coverage"]
+    remarks.append(f"Coverage {coverage:.1f}%: {task.uncovered:,} test words have no vectors.")
+if any(run.result.matched for run in runs.values()):
+    remarks.append("A matching gives each word one answer, so it has no P@5 or P@10.")
+remarks += task.notes
+remarks += [
+    f"{label}: {note}" for label, run in runs.items() for note in run.result.alignment.notes
+]
+notes(remarks)
+
+translations = memoised(tables.translation_table)(runs)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    about = st.container()
+    text = st.text_input(
+        "Search", key="search", placeholder="A word in either language", type="search", width=280
+    )
+found = tables.search(translations, text, ["Source", "Gold", *runs])
+with about:
+    guide = f"{len(found):,} of {len(translations):,} test words. Click one to select it."
+    heading("Translations", guide)
+ticks = {f"{label} right": st.column_config.CheckboxColumn("✓", width=40) for label in runs}
+table(found, "translations", word_column="Source", columns=ticks, rows=12)
+
+seeds = st.expander(f"The {len(task.seeds):,} seeds", key="seed_list", on_change="rerun")
+if seeds.open:
+    with seeds:
+        table(tables.seed_table(task), "seed-pairs", word_column="Source")
