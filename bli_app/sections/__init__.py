@@ -1,0 +1,1 @@
+"""The larger parts of pages, a tab or a chapter each."""
