@@ -1,0 +1,89 @@
+"""Gromov-Wasserstein alignment, on planted rotations and against its definition."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from bli_core.errors import InputError
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.vectors import Vectors
+from bli_core.methods import gromov
+from bli_core.methods.goat_paper.nodes import Nodes
+from bli_core.progress import silent
+from bli_core.protocols import closed_task, open_task
+from bli_core.run import run_method
+
+
+def planted(words=150, dimension=16, extra_dimensions=0):
+    """A skewed cloud, which has no symmetry to confuse, and a noisy rotation of it."""
+    rng = np.random.default_rng(3)
+    source = rng.exponential(size=(words, dimension)) ** 2 * np.geomspace(1, 0.3, dimension)
+    rotation = np.linalg.qr(rng.standard_normal((dimension + extra_dimensions, dimension)))[0]
+    order = np.argsort(np.arange(words) + rng.normal(0, 8, words))
+    target = ((source + 0.01 * rng.standard_normal(source.shape)) @ rotation.T)[order]
+    return (
+        Vectors("s", tuple(f"s{i}" for i in range(words)), source.astype(np.float32)),
+        Vectors("t", tuple(f"t{i}" for i in order), target.astype(np.float32)),
+        Dictionary("planted", tuple((f"s{i}", f"t{i}") for i in range(words))),
+    )
+
+
+@pytest.mark.parametrize(("seeds", "extra_dimensions"), [(0, 0), (8, 0), (8, 5), (149, 0)])
+def test_recovers_a_planted_rotation(seeds, extra_dimensions):
+    run = run_method(closed_task(*planted(extra_dimensions=extra_dimensions), seeds), "gromov")
+    assert run.accuracy.percent >= 98
+    assert run.result.alignment.converged
+
+
+def test_extends_from_the_frequent_words(monkeypatch):
+    monkeypatch.setitem(gromov.GROMOV_PRESETS, "fast", (120, 30))
+    run = run_method(open_task(*planted(400), seeds=8), "gromov")
+    assert run.task.test_rows.min() > 150
+    assert run.accuracy.percent >= 95
+    assert "120 words" in run.result.alignment.notes[0]
+
+
+def test_a_step_is_that_of_the_whole_problem_with_the_seeds_coupled(monkeypatch):
+    import ot
+
+    monkeypatch.setattr(gromov, "EPSILON", 0.05)
+    monkeypatch.setattr(gromov, "MASS_TOLERANCE", 1e-10)
+    nodes = Nodes.of(closed_task(*planted(30), seeds=10).problem())
+    a, b = (1 - side.astype(float) @ side.T for side in (nodes.source, nodes.target))
+    losses = (a[:, None, :, None] - b[None, :, None, :]) ** 2
+    whole = np.eye(30) / 30
+    whole[10:, 10:] = 1 / (20 * 30)
+    for _ in range(2):
+        gradient = 2 * np.einsum("ijkl,kl->ij", losses, whole)[10:, 10:]
+        whole[10:, 10:] = ot.sinkhorn(ot.unif(20), ot.unif(20), gradient, 0.05) * 20 / 30
+    found, _ = gromov.couple(nodes, 2, silent)
+    np.testing.assert_allclose(found, whole[10:, 10:] * 30 / 20, rtol=1e-4)
+
+
+def test_says_when_it_ran_out_of_steps(monkeypatch):
+    monkeypatch.setitem(gromov.GROMOV_PRESETS, "fast", (2000, 1))
+    alignment = run_method(closed_task(*planted(), 8), "gromov").result.alignment
+    assert not alignment.converged
+    assert "Had not converged" in alignment.notes[-1]
+
+
+def test_can_be_cancelled_between_steps():
+    def cancel(_, message):
+        if message == "Step 2":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_method(closed_task(*planted(), 8), "gromov", cancel)
+
+
+def test_refuses_matrices_that_do_not_fit_in_memory(monkeypatch):
+    monkeypatch.setattr("bli_core.inputs.limits.free_memory", lambda: 1_000_000)
+    with pytest.raises(InputError, match="Gromov-Wasserstein on 142 words needs"):
+        run_method(closed_task(*planted(), 8), "gromov")
+
+
+def test_the_registry_imports_no_numerics():
+    code = "import sys, bli_core.methods.registry; print({'numpy', 'ot'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
