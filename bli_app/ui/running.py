@@ -74,8 +74,8 @@ def _sort_out(
             check_runnable(task, settings)
             if session.is_shared() and expected_seconds(task, settings) > SHARED_SECONDS:
                 raise InputError(
-                    f"{METHODS[settings.method].label} would take over {duration(SHARED_SECONDS)}, too "
-                    "long for a shared server. Use a smaller vocabulary or the fast preset."
+                    f"{METHODS[settings.method].label} would take too long for a shared server "
+                    f"(over {duration(SHARED_SECONDS)}). Use fewer words or the fast preset."
                 )
             missing.append(settings)
         except InputError as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
@@ -65,8 +65,7 @@ def on_request(
     if key in jobs and jobs[key].finished.is_set():
         ended = jobs.pop(key)
         if ended.error is None:
-            result = ended.result
-            return result
+            return cast(T, ended.result)
         st.error(plain(f"{label}: {ended.error}"))
         start = False
     if key not in jobs:

@@ -51,7 +51,7 @@ def bundled_dictionary(source: str, target: str) -> Dictionary:
         partners = ", ".join(bundled_partners(source))
         others = f" Those for {source} lead to {partners}." if partners else ""
         raise InputError(
-            f"No bundled dictionary joins {source} and {target}: give one with --dictionary.{others}"
+            f"No bundled dictionary joins {source} and {target}: give a --dictionary.{others}"
         )
     forward = f"{source}-{target}" in _catalog()["dictionaries"]
     stem = f"{source}-{target}" if forward else f"{target}-{source}"

@@ -130,7 +130,8 @@ def point_on_screen(page, key, x, y):
     return plot.evaluate(
         """(plot, [x, y]) => {
             const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout;
-            return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
+            return [box.left + xaxis._offset + xaxis.d2p(x),
+                    box.top + yaxis._offset + yaxis.d2p(y)];
         }""",
         [x, y],
     )
