@@ -1,0 +1,64 @@
+"""Two noisy graphs, and what matching them gives under shuffled node order."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from bli_app.figures.strokes import BARE_AXIS, overlaid_edges, ring
+from bli_app.figures.style import NEUTRAL, SEED, figure, method_colour
+from bli_core.analysis.noisy_graphs import ShuffleTrial
+from bli_core.arrays import Floats
+
+LABELS = {"sgm": "FAQ", "goat": "GOAT"}
+_SYMBOLS = {"sgm": "square", "goat": "circle"}
+_HEIGHT = 290
+
+
+def graph_pair(trial: ShuffleTrial, seeds: int) -> go.Figure:
+    points = ring(len(trial.source))
+    edges = overlaid_edges(points, (trial.source > 0, trial.target > 0), ("A", "B"), width=1)
+    nodes = [
+        go.Scatter(x=x, y=y, name=name, mode="markers", marker=marker, hoverinfo="skip")
+        for name, (x, y), marker in (
+            ("Node", points[seeds:].T, {"color": NEUTRAL, "size": 8}),
+            ("Seed", points[:seeds].T, {"color": SEED, "size": 14, "symbol": "diamond"}),
+        )
+    ]
+    return figure([*edges, *nodes], 400, xaxis=BARE_AXIS, yaxis=BARE_AXIS | {"scaleanchor": "x"})
+
+
+def accuracy_by_shuffle(trial: ShuffleTrial) -> go.Figure:
+    dots = [_dots(method, runs.percent_right) for method, runs in trial.reruns.items()]
+    return figure(
+        dots,
+        _HEIGHT,
+        xaxis={"title": "Node order", "dtick": 1, "tickangle": 0, "fixedrange": True},
+        yaxis={"title": "Nodes right (%)", "range": [-6, 106], "fixedrange": True},
+    )
+
+
+def first_step_sizes(trial: ShuffleTrial) -> go.Figure:
+    lines = [
+        _dots(method, runs.step_sizes[0]).update(mode="lines+markers", line_width=1)
+        for method, runs in trial.reruns.items()
+    ]
+    longest = max(len(line.x) for line in lines)
+    return figure(
+        lines,
+        _HEIGHT,
+        xaxis={"title": "Step", "dtick": 1 if longest <= 12 else 5, "fixedrange": True},
+        yaxis={"title": "Step size", "range": [-0.06, 1.06], "fixedrange": True},
+    )
+
+
+def _dots(method: str, values: Floats) -> go.Scatter:
+    # The squares are larger, so that a circle on the same spot does not hide one.
+    size = 14 if _SYMBOLS[method] == "square" else 10
+    return go.Scatter(
+        x=np.arange(1, len(values) + 1),
+        y=values,
+        name=LABELS[method],
+        mode="markers",
+        line_color=method_colour(method),
+        marker={"symbol": _SYMBOLS[method], "size": size},
+        hovertemplate="%{y:.3~g}",
+    )

@@ -1,0 +1,43 @@
+"""The parts of diagrams that have no scale: straight lines, rings and hidden axes."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from bli_app.figures.style import NEUTRAL, RIGHT
+from bli_core.arrays import Floats, Mask
+
+BARE_AXIS: dict[str, Any] = {"visible": False, "fixedrange": True}
+
+
+def segments(ends: Floats, **style: Any) -> go.Scatter:
+    """One trace for (count, 2, 2) pairs of points."""
+    x, y = np.pad(ends, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2).T
+    return go.Scatter(x=x, y=y, mode="lines", hoverinfo="skip", **style)
+
+
+def ring(count: int) -> Floats:
+    """Points on the unit circle, clockwise from just past the top."""
+    angles = 2 * np.pi * (np.arange(count) + 0.5) / count
+    return np.column_stack([np.sin(angles), np.cos(angles)])
+
+
+def overlaid_edges(
+    points: Floats,
+    graphs: tuple[Mask, Mask],
+    names: tuple[str, str],
+    colours: tuple[str, str] = (NEUTRAL, NEUTRAL),
+    width: float = 2,
+) -> list[go.Scatter]:
+    """Two undirected graphs on one set of points: the edges of each alone, then those of both."""
+    first, second = graphs
+    kinds = [
+        (f"{names[0]} only", first & ~second, {"color": colours[0], "dash": "dash"}),
+        (f"{names[1]} only", second & ~first, {"color": colours[1], "dash": "dot"}),
+        ("Both", first & second, {"color": RIGHT, "width": 1.5 * width}),
+    ]
+    return [
+        segments(points[np.argwhere(np.triu(edges))], name=name, line={"width": width} | line)
+        for name, edges, line in kinds
+    ]
