@@ -67,7 +67,19 @@ class Reproduction:
     python: str
 
 
+def repetition(file_name: str) -> Reproduction:
+    """From an exported run alone, which needs none of the data that it was made from."""
+    return Reproduction(
+        shlex.join(["bli", "runs", "repeat", file_name]),
+        "from bli_core import read_run, run_method\n\n"
+        f"saved = read_run({file_name!r})\n"
+        "run = run_method(saved.task, saved.settings)\n"
+        "print(run.accuracy.percent)",
+    )
+
+
 def reproduction(run: Run) -> Reproduction:
+    """From the languages and dictionaries, which must be bundled, added or files by those names."""
     task, recipe, settings = run.task, run.task.recipe, run.settings
     inputs = {
         "dictionary": None if recipe.dictionary == "bundled" else recipe.dictionary,

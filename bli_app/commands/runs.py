@@ -1,4 +1,4 @@
-"""List, export, import and delete saved runs."""
+"""List, export, import, repeat and delete saved runs."""
 
 import argparse
 from pathlib import Path
@@ -15,6 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     export.add_argument("--force", action="store_true", help="replace FILE if it exists")
     actions.add_parser("import", help="keep an exported run").add_argument("file", type=Path)
+    repeat = actions.add_parser("repeat", help="compute an exported run again, and compare")
+    repeat.add_argument("file", type=Path)
     actions.add_parser("delete", help="delete a run").add_argument("id", metavar="ID")
 
 
@@ -33,6 +35,8 @@ def run(arguments: argparse.Namespace) -> int:
             writers.get(arguments.what, write_run)(chosen, file)
     elif arguments.action == "import":
         print(f"Saved as run {saved.add_file(arguments.file).id}.")
+    elif arguments.action == "repeat":
+        _repeat(arguments.file)
     elif arguments.action == "delete":
         saved.delete(arguments.id)
     else:
@@ -40,3 +44,15 @@ def run(arguments: argparse.Namespace) -> int:
         for each in saved.listings():
             print(each.id, each.problem or f"{each.saved}  {line.format(**each.summary)}", sep="  ")
     return 0
+
+
+def _repeat(path: Path) -> None:
+    from bli_app.commands.terminal import clear_progress, stderr_progress
+    from bli_core import read_run, run_method
+
+    saved = read_run(path)
+    again = run_method(saved.task, saved.settings, stderr_progress())
+    clear_progress()
+    same = saved.result.candidates[:, 0] == again.result.candidates[:, 0]
+    print(f"P@1 {again.accuracy.percent:.2f}% now, and {saved.accuracy.percent:.2f}% in the file.")
+    print(f"{same.sum():,} of {len(same):,} test words have the same answer.")

@@ -1,5 +1,6 @@
 """A queue of jobs in front of one worker process."""
 
+import logging
 import os
 import pickle
 import subprocess
@@ -15,6 +16,8 @@ from bli_core.errors import InputError
 
 MOST_JOBS = 100
 CRASHED = "The worker process stopped, perhaps for lack of memory. Other work is unharmed."
+UNKEPT = "The result could not be kept, for a reason that the server's log describes."
+_log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
@@ -22,7 +25,10 @@ class Job:
     """`work(progress=...)` runs in the worker, so it must be picklable.
 
     `watchers` maps each visitor who waits for it to what should be done with its result. Those
-    calls are made even if the visitor has left; what one returns is kept as its `remark`.
+    calls are made even if the visitor has left; what one returns is kept in `remarks`.
+
+    `known` gives the result if it has turned up since the job was made, and `clean_up` is called
+    once the job has ended in any way.
     """
 
     key: Hashable
@@ -33,8 +39,15 @@ class Job:
     message: str = "Starting"
     result: Any = None
     error: str | None = None
-    remark: str | None = None
+    remarks: dict[str, str] = field(default_factory=dict)
     finished: threading.Event = field(default_factory=threading.Event)
+    known: Callable[[], Any | None] = lambda: None
+    clean_up: Callable[[], object] = lambda: None
+
+    @property
+    def remark(self) -> str | None:
+        """Any watcher's remark."""
+        return next(iter(self.remarks.values()), None)
 
 
 class JobQueue:
@@ -75,16 +88,21 @@ class JobQueue:
         with self._changed:
             job.watchers.pop(visitor, None)
             if not job.watchers and job in self._jobs:
-                self._jobs.remove(job)
-                job.error = "It was cancelled."
-                job.finished.set()
                 if job is self._running and self._worker is not None:
                     self._worker.kill()
                     self._worker.wait()
+                self._end(job, None, "It was cancelled.")
 
     def ahead_of(self, job: Job) -> int:
         with self._changed:
             return self._jobs.index(job) if job in self._jobs else 0
+
+    def _end(self, job: Job, result: Any, error: str | None) -> None:
+        if job in self._jobs:
+            self._jobs.remove(job)
+            job.result, job.error = result, error
+            job.clean_up()
+            job.finished.set()
 
     def _serve(self) -> None:
         while True:
@@ -102,12 +120,16 @@ class JobQueue:
             with suppress(OSError):
                 self._worker.communicate()  # Closes its pipes.
         paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
-        self._worker = subprocess.Popen(
-            [sys.executable, "-P", "-m", "bli_app.server.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
-        )
+        try:
+            self._worker = subprocess.Popen(
+                [sys.executable, "-P", "-m", "bli_app.server.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
+            )
+        except OSError:  # Out of memory or processes. The next job tries again.
+            _log.exception("The worker could not be started.")
+            self._worker = None
         if self._warm_up is not None:
             self._call(Job("warm-up", "", self._warm_up))
 
@@ -116,7 +138,10 @@ class JobQueue:
             if not self._jobs:
                 return
             job = self._running = self._jobs[0]
-        result, error = self._call(job)
+        result, error = job.known(), None
+        if result is None:
+            _log.info("Computing %s", job.label)
+            result, error = self._call(job)
         with self._changed:
             self._running = None
         # The job stays queued until its result is delivered, so that latecomers still share it.
@@ -125,18 +150,22 @@ class JobQueue:
             with self._changed:
                 waiting = {name: job.watchers[name] for name in job.watchers.keys() - delivered}
                 if error is not None or not waiting:
-                    if job in self._jobs:
-                        self._jobs.remove(job)
-                        job.result, job.error = result, error
-                    job.finished.set()
+                    self._end(job, result, error)
                     return
             for name, on_result in waiting.items():
-                job.remark = on_result(result) or job.remark
+                try:
+                    remark = on_result(result)
+                except Exception:  # One watcher's trouble must not end everybody's queue.
+                    _log.exception("The result of %s could not be kept.", job.label)
+                    remark = UNKEPT
+                if remark:
+                    job.remarks[name] = remark
                 delivered.add(name)
 
     def _call(self, job: Job) -> tuple[Any, str | None]:
-        worker = self._worker
-        assert worker is not None and worker.stdin is not None and worker.stdout is not None
+        if (worker := self._worker) is None:
+            return None, CRASHED
+        assert worker.stdin is not None and worker.stdout is not None
         try:
             pickle.dump(job.work, worker.stdin, pickle.HIGHEST_PROTOCOL)
             worker.stdin.flush()

@@ -61,6 +61,8 @@ def save(shelf: Shelf, run: Run) -> str | None:
     """Put a run on a shelf. Returns why it could not be, if so."""
     try:
         SavedRuns(shelf).save(run)
+    except InputError as error:
+        return f"The run was not saved, and stays open here. {error}"
     except OSError as error:
         return (
             f"The run could not be saved ({error.strerror}). It stays open here: make room and "
@@ -77,8 +79,13 @@ def submit_run(task: Task, settings: Settings, visitor: str, shelf: Shelf | None
         run = memo.remember(("run", run_id), partial(Run, run_id, task, settings, result))
         return save(shelf, run) if shelf else None
 
+    def known() -> Result | None:
+        # Another visitor's job may have ended between looking for the run and asking for it.
+        run: Run | None = memo.recall(("run", run_id))
+        return None if run is None else run.result
+
     work: Callable[..., Result] = partial(_result, task, settings)
-    job = Job(run_id, method_named(settings.method).label, work)
+    job = Job(run_id, method_named(settings.method).label, work, known=known)
     return RUNS.submit(job, visitor, on_result)
 
 

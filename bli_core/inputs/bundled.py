@@ -3,7 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -24,6 +24,11 @@ def _catalog() -> Any:
 def bundled_languages() -> dict[str, str]:
     """English names by code."""
     return {code: entry["name"] for code, entry in _catalog()["languages"].items()}
+
+
+def bundled_catalog(kind: Literal["languages", "dictionaries"]) -> dict[str, dict[str, Any]]:
+    """Sources and licences, by language code or by a pair of codes such as `en-de`."""
+    return dict(_catalog()[kind])
 
 
 def bundled_partners(code: str) -> list[str]:

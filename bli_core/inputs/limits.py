@@ -1,5 +1,8 @@
 """The largest inputs that are accepted, each well above real use."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import psutil
 
 from bli_core.errors import InputError
@@ -13,6 +16,7 @@ MAX_SKIPPED_LINES = 1_000_000
 MAX_VECTOR_BYTES = 32_000_000_000  # Unpacked. Two million 300-dimensional words take 5 GB.
 MAX_DICTIONARY_BYTES = 200_000_000  # Unpacked. A MUSE dictionary takes a few MB.
 MAX_DICTIONARY_ROWS = 2_000_000
+_CGROUP = Path("/sys/fs/cgroup")
 
 
 def format_size(size: float) -> str:
@@ -24,8 +28,15 @@ def format_size(size: float) -> str:
 
 
 def free_memory() -> int:
-    """The bytes that can be allocated without swapping."""
-    return int(psutil.virtual_memory().available)
+    """The bytes that can be allocated without swapping, or passing a container's limit."""
+    free = int(psutil.virtual_memory().available)
+    # Outside a container the files are missing, and without a limit the first says "max".
+    with suppress(OSError, ValueError, KeyError):
+        limit = int((_CGROUP / "memory.max").read_text())
+        uses = dict(map(str.split, (_CGROUP / "memory.stat").read_text().splitlines()))
+        # Cached files count towards the limit too, but give way.
+        free = min(free, max(limit - int(uses["anon"]), 0))
+    return free
 
 
 def require_memory(needed_bytes: int, what: str, advice: str) -> None:

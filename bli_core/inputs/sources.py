@@ -3,6 +3,7 @@
 These read any path that they are given, so a server must not pass them a visitor's text.
 """
 
+import os
 from pathlib import Path
 
 from bli_core.errors import InputError
@@ -15,13 +16,18 @@ from bli_core.storage.shelf import BUNDLED, Shelf
 from bli_core.storage.vector_cache import open_vectors
 
 
+def expanded(path: Path | str) -> Path:
+    """With `~` as the home folder. `Path.expanduser` would raise on a name such as `~$list`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def load_vectors(
     reference: Vectors | Path | str, *, max_words: int = DEFAULT_WORDS, progress: Progress = silent
 ) -> Vectors:
     """A bundled language by its code, a vector file, or else an added language by its name."""
     if isinstance(reference, Vectors):
         return reference
-    shelf, path = Shelf(), Path(reference).expanduser()
+    shelf, path = Shelf(), expanded(reference)
     languages = shelf.languages()
     if isinstance(reference, str) and reference in languages:
         if reference not in shelf.added_languages() or not path.is_file():
@@ -40,7 +46,7 @@ def load_dictionary(
     shelf = Shelf()
     if reference is None:
         return shelf.dictionary(BUNDLED, source.name, target.name)
-    path = Path(reference).expanduser()
+    path = expanded(reference)
     if not path.is_file() and reference in shelf.dictionaries(source.name, target.name):
         return shelf.dictionary(str(reference), source.name, target.name)
     return read_dictionary(path, source=source, target=target)

@@ -1,8 +1,8 @@
 """A run as one zip file: `run.json` and NumPy arrays. The format is in docs/saved-work.md."""
 
+import io
 import json
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,17 +15,18 @@ from numpy.typing import NDArray
 
 from bli_core.errors import InputError
 from bli_core.inputs.limits import require_memory
+from bli_core.inputs.unpacking import require_file
 from bli_core.inputs.vectors import Vectors
 from bli_core.report import reproduction, summarise
 from bli_core.run import Run
 from bli_core.storage.codec import decode, encode
 from bli_core.storage.run_check import check_run
-from bli_core.storage.store import FORMAT_VERSION, require_format
-
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError)
+from bli_core.storage.store import DAMAGE, FORMAT_VERSION, require_format
 
 
-def write_run(run: Run, file: BinaryIO, *, with_vectors: bool = True) -> None:
+def write_run(
+    run: Run, file: BinaryIO, *, with_vectors: bool = True, imported: bool = False
+) -> None:
     """Write a run. Without its vectors, only their digests stand in the file."""
     sides = (run.task.source, run.task.target)
     stored = run
@@ -36,15 +37,17 @@ def write_run(run: Run, file: BinaryIO, *, with_vectors: bool = True) -> None:
     head = {
         "format": FORMAT_VERSION,
         "saved": datetime.now(UTC).isoformat(timespec="seconds"),
+        "imported": imported,
         "task": run.task.digest,
         "vectors": [side.digest for side in sides],
         "summary": summarise(run),
     }
+    code = reproduction(run)
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("head.json", json.dumps(head, indent=1))
         archive.writestr("run.json", json.dumps(encode(stored, arrays)), zipfile.ZIP_DEFLATED)
-        archive.writestr("reproduce.sh", reproduction(run).command + "\n")
-        archive.writestr("reproduce.py", reproduction(run).python + "\n")
+        archive.writestr("reproduce.sh", code.command + "\n")
+        archive.writestr("reproduce.py", code.python + "\n")
         for number, array in enumerate(arrays):
             with archive.open(f"arrays/{number}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
@@ -53,12 +56,13 @@ def write_run(run: Run, file: BinaryIO, *, with_vectors: bool = True) -> None:
 def read_run(path: Path | str, stored_vectors: Callable[[str], Vectors] | None = None) -> Run:
     """Open a run file. `stored_vectors` finds, by their digest, vectors that it does not hold."""
     with _opened(Path(path)) as (archive, head):
-        unpacked = sum(member.file_size for member in archive.infolist())
-        require_memory(2 * unpacked, Path(path).name, "Close other programs, then open it again.")
+        advice = "Close other programs, then open it again."
+        require_memory(2 * _unpacked_bytes(archive), Path(path).name, advice)
 
         def array(number: int) -> NDArray[Any]:
-            with archive.open(f"arrays/{number}.npy") as member:
-                return np.lib.format.read_array(member, allow_pickle=False)
+            # Read whole, so that the checksum is tested before NumPy trusts the header.
+            member = io.BytesIO(archive.read(f"arrays/{number}.npy"))
+            return np.lib.format.read_array(member, allow_pickle=False)
 
         run: Run = decode(Run, json.loads(archive.read("run.json")), array)
         if stored_vectors is not None:
@@ -79,8 +83,19 @@ def read_head(path: Path) -> dict[str, Any]:
         return head
 
 
+def unpacked_bytes(path: Path) -> int:
+    """About what a run file takes once it is read or saved."""
+    with _opened(path) as (archive, _):
+        return _unpacked_bytes(archive)
+
+
+def _unpacked_bytes(archive: zipfile.ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+    require_file(path)
     try:
         with zipfile.ZipFile(path) as archive:
             head = json.loads(archive.read("head.json"))
@@ -88,5 +103,5 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
             yield archive, head
     except InputError:
         raise
-    except (*_DAMAGE, MemoryError, NotImplementedError) as error:
+    except (*DAMAGE, MemoryError) as error:
         raise InputError(f"{path.name} is damaged, or is not a BLI Explorer run.") from error

@@ -1,6 +1,7 @@
 """The runs that one person has kept."""
 
 import hashlib
+import io
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from bli_core.errors import InputError
 from bli_core.run import Run
 from bli_core.storage.atomic import atomic_write
-from bli_core.storage.run_files import read_head, read_run, write_run
+from bli_core.storage.run_files import read_head, read_run, unpacked_bytes, write_run
 from bli_core.storage.shelf import Shelf
 from bli_core.storage.store import Store
 
@@ -27,6 +28,7 @@ class Listing:
     size: int = 0
     summary: dict[str, Any] = field(default_factory=dict)
     problem: str | None = None
+    imported: bool = False
 
 
 def stored_run(store: Store, run_id: str) -> Run | None:
@@ -46,21 +48,30 @@ class SavedRuns:
         return run_id in self.ids()
 
     def ids(self) -> list[str]:
-        return [marker.name for marker in self._folder.glob("*") if marker.name.isalnum()]
+        return self.shelf.run_ids()
 
     def listings(self) -> list[Listing]:
         """Newest first."""
         return sorted(map(self._listing, self.ids()), key=lambda each: each.saved, reverse=True)
 
-    def save(self, run: Run) -> None:
+    def save(self, run: Run, *, imported: bool = False) -> None:
         """Each file is whole before the next refers to it, so a kill leaves nothing broken."""
-        store = self.shelf.store
+        store, sides = self.shelf.store, (run.task.source, run.task.target)
+        content = io.BytesIO()
+        write_run(run, content, with_vectors=False, imported=imported)
         with store.locked():
-            store.keep_vectors(run.task.source)
-            store.keep_vectors(run.task.target)
-            if stored_run(store, run.id) is None:
-                with atomic_write(store.run_path(run.id)) as file:
-                    write_run(run, file, with_vectors=False)
+            if run.id not in self:
+                self.shelf.require_room(content.getbuffer().nbytes, sides)
+            try:
+                for side in sides:
+                    store.keep_vectors(side)
+                if stored_run(store, run.id) is None:
+                    with atomic_write(store.run_path(run.id)) as file:
+                        file.write(content.getbuffer())
+            except OSError:
+                # A disk that is full should not be left fuller.
+                store.drop_unused_vectors(side.digest for side in sides)
+                raise
             self._folder.mkdir(parents=True, exist_ok=True)
             (self._folder / run.id).touch()
 
@@ -70,10 +81,11 @@ class SavedRuns:
 
     def add_file(self, path: Path) -> Run:
         """Keep an exported run. It is named after the file, so it never stands in for a result."""
+        self.shelf.require_room(unpacked_bytes(path))
         run = read_run(path)
         with path.open("rb") as file:
             run = replace(run, id=hashlib.file_digest(file, "sha256").hexdigest()[:20])
-        self.save(run)
+        self.save(run, imported=True)
         return run
 
     def delete(self, run_id: str) -> None:
@@ -83,9 +95,7 @@ class SavedRuns:
         with store.locked():
             (self._folder / run_id).unlink(missing_ok=True)
             if not any(store.shelves.glob(f"*/runs/{run_id}")):
-                digests = []
-                with suppress(InputError, OSError):
-                    digests = read_head(path)["vectors"]
+                digests = store.vectors_of_run(run_id)
                 path.unlink(missing_ok=True)
                 store.drop_unused_vectors(digests)
 
@@ -101,9 +111,8 @@ class SavedRuns:
         path = self.shelf.store.run_path(run_id)
         try:
             head = read_head(path)
-            return Listing(
-                run_id, head["saved"], head["task"], path.stat().st_size, head["summary"]
-            )
+            facts = (head["saved"], head["task"], path.stat().st_size, head["summary"])
+            return Listing(run_id, *facts, imported=head.get("imported", False))
         except (InputError, OSError, KeyError) as error:
             reason = str(error) if isinstance(error, InputError) else f"{path.name} cannot be read."
             return Listing(run_id, problem=reason)

@@ -2,20 +2,26 @@
 
 import hashlib
 import json
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
+from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
 from bli_core.errors import InputError
 from bli_core.inputs import bundled
 from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.limits import format_size
 from bli_core.inputs.vectors import Vectors, caseless
 from bli_core.storage.atomic import atomic_write
-from bli_core.storage.store import FORMAT_VERSION, Store, require_format
+from bli_core.storage.store import DAMAGE, FORMAT_VERSION, Store, files_in, require_format
 
 BUNDLED = "bundled"
+LOCAL = "local"
 LONGEST_NAME = 60
+VISITOR_BYTES = 500_000_000
 
 
 @dataclass(frozen=True)
@@ -48,12 +54,43 @@ _FOLDERS = {AddedLanguage: "languages", AddedDictionary: "dictionaries"}
 class Shelf:
     """`owner` is "local" for the person at this machine, and a random name for each visitor."""
 
-    owner: str = "local"
+    owner: str = LOCAL
     store: Store = field(default_factory=Store)
 
     @property
     def folder(self) -> Path:
         return self.store.shelves / self.owner
+
+    @property
+    def is_visitors(self) -> bool:
+        return self.owner != LOCAL
+
+    def require_local(self, action: str) -> None:
+        """Refuse a visitor what only the person at this machine may do."""
+        if self.is_visitors:
+            raise InputError(f"Visitors to a shared server cannot {action}.")
+
+    def run_ids(self) -> list[str]:
+        names = (marker.name for marker in files_in(self.folder, "runs/*"))
+        return [name for name in names if name.isascii() and name.isalnum() and len(name) <= 64]
+
+    def used_bytes(self) -> int:
+        """The size of every file that this shelf needs, whether or not others need it too."""
+        return _total_size(self._files())
+
+    def require_room(self, size: int, vectors: Iterable[Vectors] = ()) -> None:
+        """Refuse a visitor `size` more bytes, with these vectors, past `VISITOR_BYTES`."""
+        if not self.is_visitors:
+            return
+        files = self._files()
+        new = [each for each in vectors if self.store.vectors_path(each.digest) not in files]
+        size += sum(each.matrix.nbytes + len(json.dumps(each.words)) for each in new)
+        if size and (used := _total_size(files)) + size > VISITOR_BYTES:
+            raise InputError(
+                f"A visitor may keep {format_size(VISITOR_BYTES)} on this server. You use "
+                f"{format_size(used)}, and this needs {format_size(size)}. "
+                "Delete some runs or data first."
+            )
 
     def added_languages(self) -> dict[str, AddedLanguage]:
         return self._entries(AddedLanguage)[0]
@@ -63,7 +100,29 @@ class Shelf:
 
     def problems(self) -> list[str]:
         """Why some entries cannot be read. They are left as they are."""
-        return self._entries(AddedLanguage)[1] + self._entries(AddedDictionary)[1]
+        return list(self._unreadable().values())
+
+    def discard_unreadable(self) -> None:
+        """Delete the entries that `problems` names."""
+        with self.store.locked():
+            for path in self._unreadable():
+                path.unlink()
+
+    def free_name(self, wanted: str, taken: Iterable[str] = ()) -> str:
+        """An acceptable name like `wanted` that no language or dictionary here has."""
+        stem = "".join(filter(str.isprintable, wanted)).strip()[: LONGEST_NAME - 6].strip()
+        languages = self.languages()
+        names = [*taken, BUNDLED, *languages, *languages.values(), *self.added_dictionaries()]
+        used = {"", *map(caseless, names)}
+        numbered = (f"{stem} ({number})".strip() for number in count(2))
+        return next(name for name in chain([stem], numbered) if caseless(name) not in used)
+
+    def name_for_vectors(self, vectors: Vectors, wanted: str, taken: Collection[str] = ()) -> str:
+        """The name that these vectors have here already, or else a free one like `wanted`."""
+        for name, entry in self.added_languages().items():
+            if entry.vectors == vectors.digest and name not in taken:
+                return name
+        return self.free_name(wanted, taken)
 
     def languages(self) -> dict[str, str]:
         """What to call each language, by its bundled code or added name."""
@@ -111,8 +170,10 @@ class Shelf:
         entry = AddedLanguage(name, len(vectors), vectors.dimension, vectors.digest, vectors.notes)
         with self.store.locked():
             present = self.added_languages().get(name)
-            if present is not None and present.vectors != vectors.digest:
+            differs = present is not None and present.vectors != vectors.digest
+            if differs and self._opens(name):
                 raise InputError(f"A language named {name} is there already. Choose another name.")
+            self.require_room(0, [vectors])
             self.store.keep_vectors(vectors)
             self._write(entry)
 
@@ -127,6 +188,15 @@ class Shelf:
                 )
             self._write(AddedDictionary(name, source, target, dictionary.pairs, dictionary.notes))
 
+    def keep_dictionary(self, source: str, target: str, dictionary: Dictionary) -> str:
+        """Add it under a free name like its own, unless its pairs are here. Returns the name."""
+        for name in self.dictionaries(source, target):
+            if self.dictionary(name, source, target).pairs == dictionary.pairs:
+                return name
+        name = self.free_name(dictionary.name)
+        self.add_dictionary(name, source, target, dictionary)
+        return name
+
     def remove_language(self, name: str) -> None:
         """Its dictionaries stay, and serve again if the name returns. Saved runs stay whole."""
         with self.store.locked():
@@ -137,25 +207,51 @@ class Shelf:
     def remove_dictionary(self, name: str) -> None:
         self._path(AddedDictionary, name).unlink(missing_ok=True)
 
+    def _opens(self, language: str) -> bool:
+        with suppress(InputError):
+            return bool(self.vectors(language))
+        return False
+
+    def _files(self) -> set[Path]:
+        run_ids = self.run_ids()
+        digests = {entry.vectors for entry in self.added_languages().values()}
+        digests.update(*map(self.store.vectors_of_run, run_ids))
+        return {
+            *files_in(self.folder, "*/*.json"),
+            *map(self.store.run_path, run_ids),
+            *map(self.store.vectors_path, digests),
+        }
+
+    def _unreadable(self) -> dict[Path, str]:
+        return self._entries(AddedLanguage)[1] | self._entries(AddedDictionary)[1]
+
     def _path(self, kind: type[Entry], name: str) -> Path:
         key = hashlib.sha256(name.encode()).hexdigest()[:20]
         return self.folder / _FOLDERS[kind] / f"{key}.json"
 
     def _write(self, entry: Entry) -> None:
+        content = json.dumps(
+            {"format": FORMAT_VERSION, **asdict(entry)}, ensure_ascii=False
+        ).encode()
+        if isinstance(entry, AddedDictionary):
+            self.require_room(len(content))
         with atomic_write(self._path(type(entry), entry.name)) as file:
-            fields = {"format": FORMAT_VERSION, **asdict(entry)}
-            file.write(json.dumps(fields, ensure_ascii=False).encode())
+            file.write(content)
 
-    def _entries(self, kind: type[Entry]) -> tuple[dict[str, Entry], list[str]]:
-        entries, problems = {}, []
-        for path in (self.folder / _FOLDERS[kind]).glob("*.json"):
+    def _entries(self, kind: type[Entry]) -> tuple[dict[str, Entry], dict[Path, str]]:
+        entries, problems = {}, {}
+        for path in files_in(self.folder / _FOLDERS[kind], "*.json"):
             try:
                 status = path.stat()
-                entry = _read_entry(kind, path, (status.st_ino, status.st_mtime_ns, status.st_size))
+                entry = _read_entry(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+                if path != self._path(kind, entry.name):
+                    raise ValueError("The name has changed.")
             except InputError as error:
-                problems.append(str(error))
-            except (OSError, ValueError, LookupError, TypeError, AttributeError):
-                problems.append(f"{_FOLDERS[kind]}/{path.name} is damaged. Add its file again.")
+                problems[path] = str(error)
+            except (*DAMAGE, AttributeError):
+                problems[path] = (
+                    f"One of the added {_FOLDERS[kind]} is damaged. Add its file again."
+                )
             else:
                 assert isinstance(entry, kind)
                 entries[entry.name] = entry
@@ -163,16 +259,25 @@ class Shelf:
 
 
 @lru_cache(maxsize=256)
-def _read_entry(
-    kind: type[AddedLanguage | AddedDictionary], path: Path, version: tuple[int, ...]
-) -> AddedLanguage | AddedDictionary:
+def _read_entry(path: Path, version: tuple[int, ...]) -> AddedLanguage | AddedDictionary:
     """`version` only tells the cache that the file has changed."""
     fields = json.loads(path.read_bytes())
     require_format(fields.pop("format"), path.name)
     fields["notes"] = tuple(fields["notes"])
-    if "pairs" in fields:
+    if path.parent.name == _FOLDERS[AddedDictionary]:
         fields["pairs"] = tuple((source, target) for source, target in fields["pairs"])
-    return kind(**fields)
+        return AddedDictionary(**fields)
+    if not (fields["vectors"].isascii() and fields["vectors"].isalnum()):
+        raise ValueError("That is no digest.")
+    return AddedLanguage(**fields)
+
+
+def _total_size(paths: Iterable[Path]) -> int:
+    total = 0
+    for path in paths:
+        with suppress(OSError):
+            total += path.stat().st_size
+    return total
 
 
 def _checked_name(name: str, reserved: list[str]) -> str:

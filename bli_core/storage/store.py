@@ -1,7 +1,9 @@
 """The folders under `BLI_HOME`, and the vectors that runs and added languages share."""
 
 import json
+import lzma
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -16,6 +18,18 @@ from bli_core.storage.home import home
 from bli_core.storage.vector_cache import read_vector_file, write_vector_file
 
 FORMAT_VERSION = 1
+# What zipfile, json and NumPy raise on a damaged file. RuntimeError is "it is encrypted".
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
 
 
 def require_format(version: int, name: str) -> None:
@@ -24,6 +38,13 @@ def require_format(version: int, name: str) -> None:
             f"{name} is in format {version}, and this BLI Explorer reads format {FORMAT_VERSION}. "
             "Upgrade it to open the file."
         )
+
+
+def files_in(folder: Path, pattern: str) -> list[Path]:
+    """Nothing, if the folder is missing or cannot be entered."""
+    with suppress(OSError):
+        return sorted(folder.glob(pattern))
+    return []
 
 
 @dataclass(frozen=True)
@@ -48,8 +69,9 @@ class Store:
         self.root.mkdir(parents=True, exist_ok=True)
         with FileLock(self.root / "lock"):
             # Every writer holds the lock, so these are what a killed process left.
-            for abandoned in self.root.glob(f"store/*/.*{PARTIAL_SUFFIX}"):
-                abandoned.unlink()
+            for folders in ("store/*", "shelves/*/*"):
+                for abandoned in self.root.glob(f"{folders}/.*{PARTIAL_SUFFIX}"):
+                    abandoned.unlink()
             yield
 
     def vectors(self, digest: str) -> Vectors:
@@ -64,21 +86,22 @@ class Store:
                 replace(vectors, name="", notes=()), self.vectors_path(vectors.digest)
             )
 
+    def vectors_of_run(self, run_id: str) -> list[str]:
+        """The digests that a run refers to. One that cannot be read needs no vectors."""
+        with suppress(*DAMAGE), zipfile.ZipFile(self.run_path(run_id)) as run:
+            return list(json.loads(run.read("head.json"))["vectors"])
+        return []
+
     def drop_unused_vectors(self, digests: Iterable[str]) -> None:
         unused = set(digests)
-        # What cannot be read cannot be opened either, so it needs no vectors.
         for path in self.shelves.glob("*/languages/*.json"):
-            with suppress(ValueError, LookupError):
+            with suppress(*DAMAGE):
                 unused.discard(json.loads(path.read_bytes())["vectors"])
         for path in self.root.glob("store/runs/*.bli"):
-            with (
-                suppress(ValueError, LookupError, zipfile.BadZipFile),
-                zipfile.ZipFile(path) as run,
-            ):
-                unused -= set(json.loads(run.read("head.json"))["vectors"])
+            unused -= set(self.vectors_of_run(path.stem))
         for digest in unused:
             # Windows keeps a file that is mapped into memory.
-            with suppress(FileNotFoundError, PermissionError):
+            with suppress(FileNotFoundError, PermissionError, InputError):
                 self.vectors_path(digest).unlink()
 
     def _path(self, kind: str, digest: str, suffix: str) -> Path:

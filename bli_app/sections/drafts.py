@@ -1,0 +1,162 @@
+"""What the fields for new data hold, read but not yet added.
+
+It all comes from the session's state, so a button's callback sees what was typed just before.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, cast
+
+import streamlit as st
+
+from bli_app.server import incoming
+from bli_app.ui import session
+from bli_app.ui.notices import describe
+from bli_core.errors import InputError
+from bli_core.inputs.bundled import bundled_catalog, bundled_dictionary
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.dictionary_files import parse_dictionary
+from bli_core.inputs.summary import DictionarySummary, summarise_dictionary
+from bli_core.inputs.vectors import Vectors
+from bli_core.progress import Progress, silent
+from bli_core.storage.shelf import Shelf
+
+T = TypeVar("T")
+
+UPLOAD, PATH, TYPE, PRESENT = "Upload", "Path", "Type", "Already here"
+SIDES, LISTS = ("from", "to"), ("pairs", "tests")
+_TYPED_NAMES = {"pairs": "typed pairs", "tests": "typed test pairs"}
+_FILE_ENDINGS = (".gz", ".zip", ".vec", ".txt", ".bin", ".emb")
+
+
+@dataclass(frozen=True)
+class LanguageDraft:
+    """`vectors` bear the name that they have, or will have, on the shelf."""
+
+    vectors: Vectors
+    new: bool
+
+
+@dataclass(frozen=True)
+class DictionaryDraft:
+    dictionary: Dictionary
+    summary: DictionarySummary
+
+
+def key(slot: str, field: str) -> str:
+    return f"new-{slot}-{field}"
+
+
+def value(slot: str, field: str, default: Any = None) -> Any:
+    return st.session_state.get(key(slot, field), default)
+
+
+def language(side: str, progress: Progress = silent) -> LanguageDraft | None:
+    """None while nothing is given. What cannot be read raises `InputError`."""
+    shelf = session.shelf()
+    if value(side, "how") == PRESENT:
+        if (name := value(side, "present")) is None:
+            return None
+        entry = shelf.added_languages().get(name)
+        return LanguageDraft(_read_once(side, (name, entry), lambda: shelf.vectors(name)), False)
+    if (file := _file(side, shelf)) is None:
+        return None
+    words = value(side, "words", incoming.most_words(shelf))
+    read = _read_once(
+        side, (file, words), lambda: incoming.vectors_in(file, shelf, words, progress)
+    )
+    # The other side's name is not on the shelf yet, and its file may be called the same.
+    other = value(SIDES[0], "named") if side == SIDES[1] else None
+    name = value(side, "name", "").strip() or shelf.name_for_vectors(
+        read, _without_ending(read.name), [other.name] if other else []
+    )
+    named = value(side, "named")
+    if named is None or named.name != name or named.matrix is not read.matrix:
+        named = st.session_state[key(side, "named")] = replace(read, name=name)
+    return LanguageDraft(named, True)
+
+
+def dictionary(slot: str, source: Vectors | None, target: Vectors | None) -> DictionaryDraft | None:
+    """None while nothing is given. The languages settle what a file leaves open."""
+    shelf, how, swap = session.shelf(), value(slot, "how"), value(slot, "swap", False)
+    given: Any
+    if how == TYPE:
+        given = value(slot, "text", "").rstrip()
+    else:
+        given = value(slot, "present") if how == PRESENT else _file(slot, shelf)
+    if not given:
+        return None
+
+    def read() -> DictionaryDraft:
+        first, second = (target, source) if swap else (source, target)
+        if how == TYPE:
+            found = parse_dictionary(given, _TYPED_NAMES[slot], source=first, target=second)
+        elif how == PRESENT:
+            found = _present_dictionary(shelf, given)
+        else:
+            found = incoming.dictionary_in(given, first, second)
+        if swap:
+            found = replace(found.swapped(), name=f"{found.name} (swapped)")
+        return DictionaryDraft(found, summarise_dictionary(found, source, target))
+
+    digests = [side and side.digest for side in (source, target)]
+    return _read_once(slot, (how, given, swap, *digests), read)
+
+
+def present_dictionaries(shelf: Shelf) -> list[str]:
+    return [*shelf.added_dictionaries(), *_bundled_pairs()]
+
+
+def hold(slot: str, upload: incoming.Upload | None) -> None:
+    """Put an upload in a slot, or empty it."""
+    st.session_state.update({key(slot, "upload"): upload, key(slot, "swap"): False})
+    for field in ("reading", "named"):
+        st.session_state.pop(key(slot, field), None)
+
+
+def clear(slot: str) -> None:
+    hold(slot, None)
+    st.session_state.update({key(slot, field): "" for field in ("path", "text", "name")})
+    st.session_state[key(slot, "present")] = None
+
+
+def _file(slot: str, shelf: Shelf) -> incoming.Upload | incoming.LocalFile | None:
+    if value(slot, "how") == PATH:
+        typed = value(slot, "path", "").strip()
+        return incoming.local_file(shelf, typed) if typed else None
+    upload: incoming.Upload | None = value(slot, "upload")
+    return upload
+
+
+def _read_once(slot: str, inputs: Hashable, read: Callable[[], T]) -> T:
+    """Each slot remembers its last reading, or the reason why that failed."""
+    outcome: T | str
+    if value(slot, "reading", (None,))[0] != inputs:
+        try:
+            outcome = read()
+        except (InputError, OSError) as error:
+            outcome = describe(error)
+        st.session_state[key(slot, "reading")] = (inputs, outcome)
+    outcome = cast("T | str", value(slot, "reading")[1])
+    if isinstance(outcome, str):
+        raise InputError(outcome)
+    return outcome
+
+
+def _bundled_pairs() -> dict[str, list[str]]:
+    return {f"bundled {pair}": pair.split("-") for pair in bundled_catalog("dictionaries")}
+
+
+def _present_dictionary(shelf: Shelf, name: str) -> Dictionary:
+    if (entry := shelf.added_dictionaries().get(name)) is not None:
+        return Dictionary(name, entry.pairs, entry.notes)
+    if name not in _bundled_pairs():
+        raise InputError(f"There is no dictionary named {name}.")
+    source, target = _bundled_pairs()[name]
+    return replace(bundled_dictionary(source, target), name=f"{source}-{target} pairs")
+
+
+def _without_ending(file_name: str) -> str:
+    for ending in _FILE_ENDINGS:
+        file_name = file_name.removesuffix(ending)
+    return file_name

@@ -1,0 +1,196 @@
+"""Two languages and their word lists: what was understood of each, then Add or Explore."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from bli_app.sections import drafts
+from bli_app.sections.drafts import LISTS, PATH, PRESENT, SIDES, TYPE, UPLOAD, key, value
+from bli_app.server.incoming import most_words
+from bli_app.ui import session
+from bli_app.ui.exploring import explore, first_settings
+from bli_app.ui.notices import draw_notices, errors_as_notices, notify
+from bli_app.ui.uploads import upload_field
+from bli_app.ui.widgets import heading, notes, plain
+from bli_core.errors import InputError
+from bli_core.inputs.limits import format_size
+from bli_core.inputs.summary import summarise_vectors
+from bli_core.inputs.vectors import Vectors
+
+T = TypeVar("T")
+
+# What was typed outlives a visit to another tab or page.
+_KEPT: dict[str, Any] = {"persist_state": "session"}
+_UNLABELLED: dict[str, Any] = {"label_visibility": "collapsed", **_KEPT}
+_HEADINGS = {
+    "from": ("1 · Source language", "fastText, word2vec or GloVe vectors; plain, gzip or zip."),
+    "to": ("2 · Target language", "The same, for the language to translate into."),
+    "pairs": ("3 · Dictionary", "A word and its translation on each row: text, CSV or xlsx."),
+    "tests": ("4 · Test dictionary :gray[(optional)]", "Without one, some pairs are held out."),
+}
+
+
+def draw_new_data() -> None:
+    problems: list[str] = []
+    languages, lists = [], []
+    for side, column in zip(SIDES, st.columns(2, border=True), strict=True):
+        with column:
+            languages.append(_draw_language(side, problems))
+    source, target = (each.vectors if each else None for each in languages)
+    for slot, column in zip(LISTS, st.columns(2, border=True), strict=True):
+        with column:
+            lists.append(_draw_dictionary(slot, source, target, problems))
+
+    draw_notices()
+    both = all(languages)
+    complete = both and lists[0] is not None and not problems
+    addable = both if any(lists) else any(each and each.new for each in languages)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Add and explore",
+            key="new-explore",
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=not complete,
+            on_click=partial(_add, then_explore=True),
+        )
+        st.button(
+            "Only add",
+            key="new-add",
+            disabled=not addable or bool(problems),
+            on_click=partial(_add, then_explore=False),
+        )
+        if problems:
+            st.caption("Mend or remove what could not be read.")
+        elif not complete:
+            st.caption("Exploring needs two languages and a dictionary.")
+
+
+def _draw_language(side: str, problems: list[str]) -> drafts.LanguageDraft | None:
+    shelf = session.shelf()
+    if _draw_origin(side, [UPLOAD, PATH, PRESENT]) == PRESENT:
+        names = shelf.languages()
+        _draw_present(side, "language", list(names), names.__getitem__)
+    fields, bar = st.container(), st.empty()
+    given = {UPLOAD: value(side, "upload"), PATH: True}.get(value(side, "how"))
+    if given:
+        name_area, words_area = fields.columns([3, 2], gap="xsmall")
+        most = most_words(shelf)
+        words_area.number_input(
+            "Words to read", 2, most, most, 10_000, key=key(side, "words"), **_KEPT
+        )
+
+    def progress(share: float, message: str) -> None:
+        bar.progress(share, plain(message))
+
+    draft = _attempt(lambda: drafts.language(side, progress), problems)
+    bar.empty()
+    if given:
+        usual = draft.vectors.name if draft else "As the file"
+        name_area.text_input("Name", key=key(side, "name"), placeholder=usual, **_KEPT)
+    if draft:
+        summary = summarise_vectors(draft.vectors)
+        _draw_facts(summary.facts(), summary.notes)
+    return draft
+
+
+def _draw_dictionary(
+    slot: str, source: Vectors | None, target: Vectors | None, problems: list[str]
+) -> drafts.DictionaryDraft | None:
+    how = _draw_origin(slot, [UPLOAD, PATH, TYPE, PRESENT])
+    if how == TYPE:
+        example = "cat Katze\nice cream = Eis"
+        st.text_area("Pairs", key=key(slot, "text"), placeholder=example, height=120, **_UNLABELLED)
+    elif how == PRESENT:
+        _draw_present(slot, "dictionary", drafts.present_dictionaries(session.shelf()), str)
+    draft = _attempt(lambda: drafts.dictionary(slot, source, target), problems)
+    if draft:
+        summary, remarks = draft.summary, list(draft.summary.notes)
+        if summary.coverage and summary.coverage.looks_swapped:
+            st.warning(plain(remarks.pop(len(draft.dictionary.notes))))
+    if draft or value(slot, "swap"):
+        st.toggle("Swap the columns", key=key(slot, "swap"), **_KEPT)
+    if draft:
+        _draw_facts(summary.facts(), tuple(remarks))
+    return draft
+
+
+def _draw_origin(slot: str, origins: list[str]) -> str:
+    """The heading, where the data comes from, and the field for a file."""
+    heading(*_HEADINGS[slot])
+    if session.is_shared():
+        origins.remove(PATH)
+    how: str = st.segmented_control(
+        "From", origins, default=UPLOAD, required=True, key=key(slot, "how"), **_UNLABELLED
+    )
+    if how == PATH:
+        hint = "A file on this machine, of any size"
+        st.text_input("Path", key=key(slot, "path"), placeholder=hint, **_UNLABELLED)
+    elif how == UPLOAD and (upload := value(slot, "upload")):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            size = format_size(len(upload.content))
+            st.markdown(f":material/draft: {plain(upload.name)} :gray[{size}]", width="stretch")
+            st.button(
+                "Remove",
+                key=key(slot, "remove"),
+                type="tertiary",
+                icon=":material/close:",
+                on_click=drafts.hold,
+                args=(slot, None),
+            )
+    elif how == UPLOAD:
+        upload_field(_HEADINGS[slot][0], key(slot, "file"), partial(drafts.hold, slot))
+    return how
+
+
+def _draw_present(slot: str, kind: str, names: list[str], label: Callable[[str], str]) -> None:
+    hint = f"A bundled or added {kind}"
+    st.selectbox(hint, names, None, label, key(slot, "present"), placeholder=hint, **_UNLABELLED)
+
+
+def _draw_facts(facts: dict[str, str], remarks: tuple[str, ...]) -> None:
+    st.markdown("  \n".join(f":gray[{label}:] {plain(text)}" for label, text in facts.items()))
+    notes(remarks)
+
+
+def _attempt(read: Callable[[], T], problems: list[str]) -> T | None:
+    try:
+        return read()
+    except InputError as error:
+        problems.append(str(error))
+        st.error(plain(str(error)))
+        return None
+
+
+def _add(then_explore: bool) -> None:
+    """The fields are emptied only once all has gone well. A second try adds nothing twice."""
+    shelf = session.shelf()
+    with errors_as_notices():
+        languages = [drafts.language(side) for side in SIDES]
+        source, target = (each.vectors if each else None for each in languages)
+        read = (drafts.dictionary(slot, source, target) for slot in LISTS)
+        pairs, tests = (each.dictionary if each else None for each in read)
+        if source and target and source.name == target.name:
+            raise InputError("The two languages must differ, and so must their names.")
+        settings = {}
+        if then_explore and source and target and pairs:
+            settings = first_settings(source, target, pairs, tests)
+
+        added = []
+        for each in languages:
+            if each and each.new:
+                shelf.add_language(each.vectors.name, each.vectors)
+                added.append(each.vectors.name)
+        for widget, dictionary in (("dictionary", pairs), ("test", tests)):
+            if source and target and dictionary:
+                added.append(shelf.keep_dictionary(source.name, target.name, dictionary))
+                if settings:
+                    settings[widget] = added[-1]
+        for slot in (*SIDES, *LISTS):
+            drafts.clear(slot)
+        if settings:
+            explore(settings)
+        else:
+            notify("success", f"Added {', '.join(added)}.")

@@ -1,0 +1,151 @@
+"""Downloading fastText's vectors and MUSE's dictionaries."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from bli_app.server import downloading
+from bli_app.server.jobs import Job
+from bli_app.ui import session
+from bli_app.ui.exploring import explore_dictionary
+from bli_app.ui.notices import draw_notices
+from bli_app.ui.waiting import watch
+from bli_app.ui.widgets import heading, plain
+from bli_core.errors import InputError
+from bli_core.inputs import downloads
+from bli_core.inputs.limits import DEFAULT_WORDS, format_size
+
+_KEPT: dict[str, Any] = {"persist_state": "session"}
+
+
+def draw_papers_data() -> None:
+    if session.is_shared():
+        st.info("Downloads are off on a shared server. You can upload these files as your own.")
+        return
+    draw_notices()
+    for draw, column in zip((_draw_vectors, _draw_pairs), st.columns(2, border=True), strict=True):
+        with column:
+            try:
+                draw()
+            except InputError as error:
+                st.error(plain(str(error)))
+
+
+def _draw_vectors() -> None:
+    heading("fastText vectors", "Only the most frequent words are transferred.")
+    codes = sorted(downloads.VECTOR_LANGUAGES, key=_language)
+    code = st.selectbox(
+        "Language",
+        codes,
+        codes.index("en"),
+        _language,
+        key="fasttext-code",
+        help="For a language that is not listed, type its Wikipedia code.",
+        accept_new_options=True,
+        **_KEPT,
+    )
+    left, right = st.columns([3, 2], gap="xsmall")
+    corpora = downloads.CORPORA
+    corpus = left.selectbox(
+        "Corpus", corpora, 0, lambda name: corpora[name].title, key="fasttext-corpus", **_KEPT
+    )
+    words = right.number_input("Words", 2, DEFAULT_WORDS, 50_000, 10_000, key="fasttext-n", **_KEPT)
+    _draw_offer(downloads.vectors_offer(code, corpus, words))
+    start = partial(
+        downloading.submit_language, session.shelf(), session.visitor(), code, corpus, words
+    )
+    if name := _draw_download("fasttext", start):
+        st.success(
+            plain(f"Added {name}. It can be explored once a dictionary joins it to another.")
+        )
+
+
+def _draw_pairs() -> None:
+    heading("MUSE dictionaries", "A dictionary joins two languages that are already here.")
+    shelf, pairs, splits = session.shelf(), downloads.DICTIONARY_PAIRS, downloads.SPLITS
+    left, right = st.columns(2, gap="xsmall")
+    codes = left.selectbox(
+        "Pair",
+        pairs,
+        pairs.index(("en", "de")),
+        lambda pair: " → ".join(map(_language, pair)),
+        key="muse-pair",
+        **_KEPT,
+    )
+    split = right.selectbox(
+        "Part", splits, 0, lambda name: splits[name].title, key="muse-split", **_KEPT
+    )
+    names = shelf.languages()
+
+    def pick_vectors(code: str) -> str | None:
+        match = downloading.best_match(shelf, code)
+        return st.selectbox(
+            f"{_language(code)} vectors",
+            names,
+            None if match is None else list(names).index(match),
+            names.__getitem__,
+            # A new key when a better match arrives, so that it is chosen.
+            key=f"muse-vectors-{code}-{match}",
+            placeholder="Download them first",
+            **_KEPT,
+        )
+
+    left, right = st.columns(2, gap="xsmall")
+    with left:
+        source = pick_vectors(codes[0])
+    with right:
+        target = pick_vectors(codes[1])
+    _draw_offer(downloads.dictionary_offer(codes[0], codes[1], split))
+    start = None
+    if source and target and source != target:
+        start = partial(
+            downloading.submit_dictionary, shelf, session.visitor(), codes, split, (source, target)
+        )
+    if (name := _draw_download("muse", start)) in shelf.added_dictionaries():
+        st.success(plain(f"Added {name}."))
+        st.button(
+            "Explore",
+            key="muse-explore",
+            type="primary",
+            icon=":material/play_arrow:",
+            on_click=explore_dictionary,
+            args=(name,),
+        )
+
+
+def _draw_offer(offer: downloads.Offer) -> None:
+    st.markdown(
+        f":gray[Licence:] {plain(offer.licence)}  \n"
+        f":gray[Size:] about {format_size(offer.download_bytes)} to download  \n"
+        f":gray[From:] {plain(offer.url)}"
+    )
+
+
+def _draw_download(kind: str, start: Callable[[], Job] | None) -> str | None:
+    """The button, or the progress. Returns the name of what the last download added."""
+    state, key = st.session_state, f"{kind}-job"
+    area = st.empty()
+    job: Job | None = state.get(key)
+    if job is None or job.finished.is_set():
+        icon = ":material/download:"
+        if (
+            area.button("Download and add", f"{kind}-start", icon=icon, disabled=not start)
+            and start
+        ):
+            job = state[key] = start()
+    if job is None:
+        return None
+    if not job.finished.is_set():
+        with area.container():
+            watch([job], downloading.DOWNLOADS, kind, partial(state.pop, key, None))
+        return None
+    if job.error:
+        st.error(plain(job.error))
+    name: str | None = job.result
+    return name
+
+
+def _language(code: str) -> str:
+    return downloads.VECTOR_LANGUAGES.get(code, code)

@@ -1,0 +1,84 @@
+"""Files that a browser brings: uploaded, or named by a path on this machine."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+
+from bli_core.errors import InputError
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.dictionary_files import read_dictionary
+from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.inputs.sources import expanded
+from bli_core.inputs.unpacking import require_file
+from bli_core.inputs.vector_files import read_vectors
+from bli_core.inputs.vectors import Vectors
+from bli_core.progress import Progress, silent
+from bli_core.storage.shelf import Shelf
+from bli_core.storage.vector_cache import open_vectors
+
+VISITOR_WORDS = 50_000
+_LONGEST_FILE_NAME = 60
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file in memory. `id` tells two uploads of one name apart."""
+
+    id: str
+    name: str
+    content: bytes = field(compare=False, repr=False)
+
+    @contextmanager
+    def on_disk(self) -> Iterator[Path]:
+        """A copy for the readers, which is gone when the block ends."""
+        # The browser chooses the name, so it may hold anything.
+        name = "".join(filter(str.isprintable, PureWindowsPath(self.name).name))
+        with TemporaryDirectory(prefix="bli-upload-") as folder:
+            path = Path(folder, name[-_LONGEST_FILE_NAME:].strip(". ") or "upload")
+            path.write_bytes(self.content)
+            yield path
+
+
+@dataclass(frozen=True)
+class LocalFile:
+    """`version` changes with the file, so that an earlier reading is not taken for it."""
+
+    path: Path
+    version: tuple[int, int]
+
+
+def local_file(shelf: Shelf, typed: str) -> LocalFile:
+    shelf.require_local("read its files")
+    # File managers copy a path with quotes around it.
+    path = expanded(typed.strip().strip("\"'").replace("\0", ""))
+    require_file(path)
+    status = path.stat()
+    return LocalFile(path, (status.st_mtime_ns, status.st_size))
+
+
+def most_words(shelf: Shelf) -> int:
+    """How many words of a file may be read. No task in the app uses more than `DEFAULT_WORDS`."""
+    return VISITOR_WORDS if shelf.is_visitors else DEFAULT_WORDS
+
+
+def vectors_in(
+    file: Upload | LocalFile, shelf: Shelf, words: int, progress: Progress = silent
+) -> Vectors:
+    if words > most_words(shelf):
+        raise InputError(f"At most {most_words(shelf):,} words of a file can be read here.")
+    if isinstance(file, LocalFile):
+        return open_vectors(file.path, max_words=words, progress=progress)
+    # Not through the cache, which would keep a copy.
+    with file.on_disk() as path:
+        return read_vectors(path, max_words=words, progress=progress)
+
+
+def dictionary_in(
+    file: Upload | LocalFile, source: Vectors | None, target: Vectors | None
+) -> Dictionary:
+    if isinstance(file, LocalFile):
+        return read_dictionary(file.path, source=source, target=target)
+    with file.on_disk() as path:
+        return read_dictionary(path, source=source, target=target)

@@ -1,0 +1,61 @@
+"""Leaving the Data and Runs pages for Compare."""
+
+import streamlit as st
+
+from bli_app.server.first_look import first_methods, first_task
+from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS
+from bli_app.ui import session
+from bli_app.ui.controls import OPEN_VOCABULARY
+from bli_app.ui.notices import errors_as_notices
+from bli_app.ui.running import UNASKED_SECONDS
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.vectors import Vectors
+from bli_core.methods.registry import METHODS
+
+
+def first_settings(
+    source: Vectors, target: Vectors, dictionary: Dictionary, test: Dictionary | None = None
+) -> dict[str, object]:
+    """Values for the sidebar's widgets, by key, that give a run which starts by itself."""
+    pairs = EXAMPLE.recipe.vocabulary
+    assert pairs is not None
+    task = first_task(source, target, dictionary, test, pairs=pairs, candidates=OPEN_VOCABULARY)
+    methods, recipe = first_methods(task, EXAMPLE_METHODS, UNASKED_SECONDS), task.recipe
+    settings: dict[str, object] = {"source": source.name, "target": target.name, "methods": methods}
+    for method in methods:
+        settings |= {f"{method}.{each.name}": each.default for each in METHODS[method].options}
+    if task.closed:
+        return settings | {
+            "protocol": "Closed",
+            "seeds": recipe.seeds,
+            "vocabulary": recipe.vocabulary,
+        }
+    return settings | {"protocol": "Open", "all_seeds": True, "candidates": recipe.vocabulary}
+
+
+def explore(settings: dict[str, object]) -> None:
+    """Call it from a widget's callback: later, the sidebar's widgets cannot be set."""
+    st.session_state.update(settings)
+    open_on_compare([])
+
+
+def explore_dictionary(name: str) -> None:
+    """The same, for a dictionary on the shelf."""
+    shelf = session.shelf()
+    with errors_as_notices():
+        if (entry := shelf.added_dictionaries().get(name)) is not None:
+            pair = (entry.source, entry.target)
+            source, target = map(shelf.vectors, pair)
+            settings = first_settings(source, target, shelf.dictionary(name, *pair))
+            explore(settings | {"dictionary": name})
+
+
+def open_on_compare(run_ids: list[str]) -> None:
+    session.open_runs(run_ids)
+    st.session_state["to_compare"] = True
+
+
+def leave_if_asked() -> None:
+    """The first call of a page whose buttons explore or open runs."""
+    if st.session_state.pop("to_compare", False):
+        st.switch_page("pages/compare.py")

@@ -1,0 +1,38 @@
+"""Messages from a callback or a dialog, for the page that is drawn next."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+import streamlit as st
+
+from bli_app.ui.widgets import plain
+from bli_core.errors import InputError
+
+
+def describe(error: InputError | OSError) -> str:
+    """A message for people. An OSError's own text would give a path away."""
+    if isinstance(error, InputError):
+        return str(error)
+    return (
+        f"The server could not write to its disk ({error.strerror}). Your saved work is unharmed."
+    )
+
+
+def notify(kind: Literal["success", "error"], text: str) -> None:
+    st.session_state.setdefault("notices", []).append((kind, text))
+
+
+@contextmanager
+def errors_as_notices() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        notify("error", describe(error))
+
+
+def draw_notices() -> None:
+    # One container, so that what follows keeps its place and its state.
+    with st.container():
+        for kind, text in st.session_state.pop("notices", []):
+            (st.success if kind == "success" else st.error)(plain(text))
