@@ -16,8 +16,8 @@ SECTIONS = {"Scores": draw_comparison, "Export": draw_export}
 leave_if_asked()
 listings = SavedRuns(session.shelf()).listings()
 with st.container():
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title("Runs", anchor=False, width="stretch")
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.title("Runs", anchor=False, width="content")
         draw_import()
     draw_notices()
     draw_unreadable([each for each in listings if each.problem])

@@ -28,7 +28,7 @@ _HEADINGS = {
     "from": ("1 · Source language", "fastText, word2vec or GloVe vectors; plain, gzip or zip."),
     "to": ("2 · Target language", "The same, for the language to translate into."),
     "pairs": ("3 · Dictionary", "A word and its translation on each row: text, CSV or xlsx."),
-    "tests": ("4 · Test dictionary :gray[(optional)]", "Without one, some pairs are held out."),
+    "tests": ("4 · Test dictionary :gray[(optional)]", "Without one, the dictionary is split."),
 }
 
 

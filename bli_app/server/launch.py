@@ -18,14 +18,15 @@ APP_FOLDER = _PACKAGE if (_PACKAGE / "app.py").is_file() else _PACKAGE.parent
 def server_config(host: str, port: int | None) -> dict[str, Any]:
     """Streamlit would look for its settings beside the command, so they are passed to it."""
     text = (APP_FOLDER / ".streamlit" / "config.toml").read_text(encoding="utf-8")
-    config = dict(_flattened(tomllib.loads(text))) | {"server.address": host}
+    config = dict(_flattened(tomllib.loads(text)))
+    config["server.address"] = host
     if port is not None:
         config["server.port"] = port
     if is_loopback(host):
         config["server.allowedHosts"].append(host)
     else:
         # Naming an address stops Streamlit from asking an outside service for this machine's.
-        name = socket.gethostname() if host in ("0.0.0.0", "::") else host
+        name = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
         config |= {"server.allowedHosts": ["*"], "browser.serverAddress": name}
     return config
 

@@ -16,7 +16,7 @@ from bli_core.methods.registry import METHODS
 def first_settings(
     source: Vectors, target: Vectors, dictionary: Dictionary, test: Dictionary | None = None
 ) -> dict[str, object]:
-    """Values for the sidebar's widgets, by key, that give a run which starts by itself."""
+    """Values for the sidebar's widgets, by key, that give a result within seconds."""
     pairs = EXAMPLE.recipe.vocabulary
     assert pairs is not None
     task = first_task(source, target, dictionary, test, pairs=pairs, candidates=OPEN_VOCABULARY)
@@ -35,7 +35,7 @@ def first_settings(
 
 def explore(settings: dict[str, object]) -> None:
     """Call it from a widget's callback: later, the sidebar's widgets cannot be set."""
-    st.session_state.update(settings)
+    st.session_state.update(settings, run_asked=True)
     open_on_compare([])
 
 

@@ -1,0 +1,142 @@
+"""What a visitor to a shared server cannot do, whatever the widgets offer. Nothing listens here."""
+
+import tempfile
+from dataclasses import replace
+
+import pytest
+from planted import planted_languages, planted_task
+
+from bli_app.server import downloading, incoming, runs
+from bli_app.server.incoming import Upload
+from bli_app.server.launch import server_config
+from bli_app.server.tasks import TaskChoice
+from bli_app.server.visitors import is_loopback
+from bli_core import InputError, SavedRuns, run_method, write_run
+from bli_core.storage import shelf as shelves
+from bli_core.storage.shelf import Shelf
+from bli_core.task import Recipe
+
+CHOICE = TaskChoice("s", "t", Recipe("closed", "planted", None, 25, 200))
+VECTORS = b"cat 0.1 0.2 0.3\ndog 0.3 0.1 0.2\n"
+
+
+def stocked(owner, seed=0):
+    shelf, (source, target, dictionary) = Shelf(owner), planted_languages(seed=seed)
+    shelf.add_language("s", source)
+    shelf.add_language("t", target)
+    shelf.keep_dictionary("s", "t", dictionary)
+    run = run_method(CHOICE.task(shelf), "procrustes")
+    assert runs.save(shelf, run) is None
+    return shelf, run
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2", "::1", "localhost"])
+def test_on_loopback_only_local_names_are_answered(host):
+    config = server_config(host, 8600)
+    assert is_loopback(host)
+    assert (config["server.address"], config["server.port"]) == (host, 8600)
+    assert all(is_loopback(name.strip("[]")) for name in config["server.allowedHosts"])
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "192.0.2.7", "classroom.example", ""])
+def test_any_other_address_is_shared_and_shows_no_details(host):
+    config = server_config(host, None)
+    assert not is_loopback(host)
+    assert config["server.allowedHosts"] == ["*"]
+    assert config["browser.serverAddress"] not in ("0.0.0.0", "::", "")
+    assert config["client.showErrorDetails"] == "none"
+    assert config["browser.gatherUsageStats"] is False
+
+
+def test_a_visitor_reads_no_path_and_learns_nothing_of_it(tmp_path):
+    (tmp_path / "there.vec").write_bytes(VECTORS)
+    for name in ("there.vec", "missing.vec"):
+        with pytest.raises(
+            InputError, match=r"^Visitors to a shared server cannot read its files\.$"
+        ):
+            incoming.local_file(Shelf("ann"), str(tmp_path / name))
+    with pytest.raises(InputError, match="no language"):
+        replace(CHOICE, source=str(tmp_path / "there.vec")).task(Shelf("ann"))
+    file = incoming.local_file(Shelf(), f' "{tmp_path / "there.vec"}" ')
+    assert incoming.vectors_in(file, Shelf(), 10).words == ("cat", "dog")
+
+
+def test_a_visitor_starts_no_download(monkeypatch):
+    monkeypatch.setattr(downloading, "DOWNLOADS", None)
+    with pytest.raises(InputError, match="cannot start downloads"):
+        downloading.submit_language(Shelf("ann"), "ann", "de", "wiki", 10)
+    with pytest.raises(InputError, match="cannot start downloads"):
+        downloading.submit_dictionary(Shelf("ann"), "ann", ("en", "de"), "train", ("en", "de"))
+
+
+@pytest.mark.parametrize("name", ["../../up.vec", "C:\\files\\a.vec", "..", "a\0b", "語" * 300])
+def test_an_upload_of_any_name_leaves_no_copy_and_shows_no_path(
+    name, own_home, tmp_path, monkeypatch
+):
+    scratch = tmp_path / "a" / "b"
+    scratch.mkdir(parents=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    assert len(incoming.vectors_in(Upload("1", name, VECTORS), Shelf("ann"), 10)) == 2
+    for content in (b"", b"\x1f\x8b broken", b"<html>"):
+        with pytest.raises(InputError) as refusal:
+            incoming.vectors_in(Upload("2", name, content), Shelf("ann"), 10)
+        assert "bli-upload" not in str(refusal.value)
+    assert list(tmp_path.rglob("*")) == [scratch.parent, scratch]
+    assert list(own_home.iterdir()) == []
+
+
+@pytest.mark.parametrize("owner", ["local", "ann"])
+def test_a_visitor_neither_sees_nor_deletes_what_others_have(owner):
+    theirs, run = stocked(owner)
+    runs.open_saved(theirs, run.id)
+    bob = Shelf("bob")
+    assert (bob.added_languages(), bob.added_dictionaries(), bob.run_ids()) == ({}, {}, [])
+    for attempt in (runs.open_saved, runs.delete_saved):
+        for run_id in (run.id, f"../../{owner}/runs/{run.id}"):
+            with pytest.raises(InputError):
+                attempt(bob, run_id)
+    with pytest.raises(InputError, match="no language"):
+        CHOICE.task(bob)
+    bob.remove_language("s")
+    bob.remove_dictionary("planted")
+    assert CHOICE.task(theirs).digest == SavedRuns(theirs).open(run.id).task.digest
+
+
+def test_the_same_names_hold_each_visitor_s_own_data():
+    (_, first), (_, second) = stocked("ann", 1), stocked("bob", 2)
+    assert first.task.source.digest != second.task.source.digest
+
+
+def test_deleting_shared_files_leaves_them_to_the_other():
+    (ann, run), (bob, _) = stocked("ann"), stocked("bob")
+    runs.delete_saved(ann, run.id)
+    ann.remove_language("s")
+    assert SavedRuns(bob).open(run.id).accuracy == run.accuracy
+    assert len(bob.vectors("s")) == 200
+
+
+def test_a_visitor_keeps_no_more_than_the_allowance(own_home, tmp_path, monkeypatch):
+    ann, run = stocked("ann")
+    stored = sum(path.stat().st_size for path in own_home.rglob("*") if path.is_file())
+    assert ann.used_bytes() == stored
+    monkeypatch.setattr(shelves, "VISITOR_BYTES", stored + 1000)
+    late = run_method(planted_task(seed=5), "procrustes")
+    with (tmp_path / "late.bli").open("wb") as file:
+        write_run(late, file)
+
+    assert "A visitor may keep" in runs.save(ann, late)
+    for attempt in (
+        lambda: ann.add_language("more", late.task.source),
+        lambda: ann.add_dictionary("more", "s", "t", planted_languages()[2]),
+        lambda: SavedRuns(ann).add_file(tmp_path / "late.bli"),
+    ):
+        with pytest.raises(InputError, match="A visitor may keep"):
+            attempt()
+    assert ann.used_bytes() == stored
+    with pytest.raises(InputError, match="At most 50,000 words"):
+        incoming.vectors_in(Upload("1", "a.vec", VECTORS), ann, incoming.VISITOR_WORDS + 1)
+
+    runs.delete_saved(ann, run.id)
+    ann.add_language("more", late.task.source)
+    stocked("local")
+    assert runs.save(Shelf(), late) is None

@@ -1,0 +1,57 @@
+"""A little saved work, and checks that it is whole. As a script, it writes a format sample."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from planted import planted_languages, planted_task
+
+from bli_core import SavedRuns, Settings, run_method, summarise, write_run
+from bli_core.protocols import closed_task
+from bli_core.storage.shelf import Shelf
+from bli_core.storage.store import Store
+
+SHAPE = {"words": 30, "dimension": 4}
+
+
+def fill(shelf, method="goat"):
+    """Add two languages and their dictionary, and save a run on them."""
+    source, target, dictionary = planted_languages(**SHAPE)
+    shelf.add_language("s", source)
+    shelf.add_language("t", target)
+    shelf.keep_dictionary("s", "t", dictionary)
+    run = run_method(closed_task(source, target, dictionary, 8), Settings(method))
+    SavedRuns(shelf).save(run)
+    return run
+
+
+def other_run(seed=1):
+    """A run that shares no file with that of `fill`."""
+    return run_method(planted_task(8, seed=seed, **SHAPE), "procrustes")
+
+
+def assert_same(found, run):
+    assert summarise(found) == summarise(run)
+    assert found.task.digest == run.task.digest
+    np.testing.assert_array_equal(found.result.candidates, run.result.candidates)
+    np.testing.assert_array_equal(found.space.source, run.space.source)
+
+
+def assert_whole(shelf, run):
+    assert_same(SavedRuns(shelf).open(run.id), run)
+    source, target, dictionary = planted_languages(**SHAPE)
+    assert [shelf.vectors(name).digest for name in "st"] == [source.digest, target.digest]
+    assert shelf.dictionary("planted", "s", "t").pairs == dictionary.pairs
+    assert shelf.problems() == []
+
+
+def files_under(folder):
+    return sorted(path for path in folder.rglob("*") if path.is_file() and path.name != "lock")
+
+
+if __name__ == "__main__":
+    sample = Path(sys.argv[1])
+    sample.mkdir()
+    with (sample / "run.bli").open("wb") as file:
+        write_run(fill(Shelf(store=Store(sample / "home"))), file)
+    (sample / "home" / "lock").unlink(missing_ok=True)

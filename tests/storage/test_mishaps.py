@@ -1,0 +1,248 @@
+"""A kill, a full disk, a damaged file or an unusable folder loses no finished work."""
+
+import errno
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+from kept_work import assert_same, assert_whole, files_under, fill, other_run
+from planted import planted_languages
+
+from bli_app.cli import main
+from bli_app.server import runs as served
+from bli_core import InputError, SavedRuns, read_run, write_run
+from bli_core.inputs import limits
+from bli_core.storage.shelf import Shelf
+
+# Stops dead at its nth write, with the file written but not yet in place.
+KILLED = """
+import os, sys
+from pathlib import Path
+from bli_core import SavedRuns, read_run
+from bli_core.storage.shelf import Shelf
+
+writes = iter(range(int(sys.argv[2])))
+os.fsync = lambda file: next(writes, None) is None and os._exit(9)
+run = read_run(Path(sys.argv[1]))
+SavedRuns().save(run)
+Shelf().add_language("late", run.task.source)
+"""
+KINDS = {
+    "run": "store/runs/*",
+    "vectors": "store/vectors/*",
+    "language": "shelves/local/languages/*",
+    "dictionary": "shelves/local/dictionaries/*",
+}
+DAMAGES = {
+    "emptied": lambda content: b"",
+    "cut": lambda content: content[: len(content) // 2],
+    "zeroed": lambda content: bytes(len(content)),
+    "other json": lambda content: b"[1]",
+}
+
+
+def export(run, path):
+    with path.open("wb") as file:
+        write_run(run, file)
+    return path
+
+
+def start():
+    """What every start and the Data and Runs pages read."""
+    shelf = Shelf()
+    for language in shelf.languages():
+        shelf.partners(language)
+    shelf.used_bytes()
+    return shelf.problems(), SavedRuns().listings()
+
+
+@pytest.mark.parametrize("writes", [1, 2, 3], ids=["vectors", "run", "language"])
+def test_a_killed_process_loses_nothing(own_home, tmp_path, writes):
+    shelf, late = Shelf(), other_run()
+    run = fill(shelf)
+    command = [sys.executable, "-c", KILLED, export(late, tmp_path / "late.bli"), str(writes)]
+    assert subprocess.run(command, check=False).returncode == 9
+    assert list(own_home.rglob("*.partial"))
+
+    assert_whole(shelf, run)
+    assert all(each.problem is None for each in start()[1])
+    assert (late.id in SavedRuns()) == (writes == 3)
+    SavedRuns().save(late)
+    assert_same(SavedRuns().open(late.id), late)
+    assert not list(own_home.rglob("*.partial"))
+
+
+@pytest.mark.parametrize("writes", [0, 1, 2])
+def test_a_full_disk_is_left_as_it_was(own_home, monkeypatch, writes):
+    shelf, late = Shelf(), other_run()
+    run, room = fill(shelf), iter(range(writes))
+    before = files_under(own_home)
+
+    def fsync(file):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device", str(own_home))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fsync)
+        remark = served.save(shelf, late)
+        with pytest.raises(OSError, match="No space"):
+            shelf.add_language("late", late.task.source)
+    assert "No space left on device" in remark
+    assert str(own_home) not in remark
+    assert files_under(own_home) == before
+    assert_whole(shelf, run)
+    assert served.save(shelf, late) is None
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_damaged_file_harms_no_other_and_can_be_mended(own_home, kind, damage):
+    shelf, bystander = Shelf(), other_run()
+    run = fill(shelf, "procrustes")
+    victims = list(own_home.glob(KINDS[kind]))
+    SavedRuns().save(bystander)
+    for path in victims:
+        # A new file, since the old one may be mapped into memory.
+        content = DAMAGES[damage](path.read_bytes())
+        path.unlink()
+        path.write_bytes(content)
+
+    problems, listings = start()
+    assert len(problems) == (len(victims) if kind in ("language", "dictionary") else 0)
+    assert [each.id for each in listings if each.problem] == [run.id] * (kind == "run")
+    assert_same(SavedRuns().open(bystander.id), bystander)
+    if kind in ("run", "vectors"):
+        with pytest.raises(InputError, match="damaged"):
+            SavedRuns().open(run.id)
+    else:
+        assert_same(SavedRuns().open(run.id), run)
+
+    fill(shelf, "procrustes")
+    assert shelf.problems() == []
+    assert SavedRuns().open(run.id).task.digest == run.task.digest
+    assert len(shelf.vectors("s")) == 30
+
+
+def test_stray_and_missing_files_break_no_start(own_home):
+    shelf = Shelf()
+    run = fill(shelf)
+    (own_home / "lock").write_bytes(b"\xff" * 100)
+    for name in ("0" * 20, ".DS_Store", "ünknown", "a" * 100):
+        (shelf.folder / "runs" / name).write_bytes(b"\xff")
+    (shelf.folder / "languages" / "folder.json").mkdir()
+    (own_home / "store" / "runs" / "a copy.bli").write_bytes(b"")
+    problems, listings = start()
+    assert len(problems) == 1
+    assert [each.id for each in listings if each.problem] == ["0" * 20]
+    SavedRuns().delete("0" * 20)
+    assert_same(SavedRuns().open(run.id), run)
+
+
+def test_no_changed_byte_of_a_run_file_gives_another_run(tmp_path):
+    run = other_run()
+    path = export(run, tmp_path / "run.bli")
+    content, refused = path.read_bytes(), 0
+    for place in range(0, len(content), 7):
+        path.write_bytes(content[:place] + bytes([content[place] ^ 0x0D]) + content[place + 1 :])
+        try:
+            found = read_run(path)
+        except InputError:
+            refused += 1
+        else:
+            assert_same(found, run)
+    assert refused > len(content) / 7 / 2
+
+
+def test_no_changed_byte_of_an_entry_breaks_a_start(own_home):
+    shelf = Shelf()
+    shelf.add_language("s", planted_languages()[0])
+    (path,) = own_home.glob(KINDS["language"])
+    content = path.read_bytes()
+    for place in range(len(content)):
+        # Another length each time, so that the last reading is not reused.
+        changed = content[:place] + bytes([content[place] ^ 0x0D]) + content[place + 1 :]
+        path.write_bytes(changed + b" " * place)
+        assert len(start()[0]) + len(shelf.added_languages()) == 1
+        with suppress(InputError):
+            assert len(shelf.vectors("s")) == 200
+
+
+def test_unreadable_entries_can_be_discarded(own_home):
+    shelf = Shelf()
+    run = fill(shelf)
+    next(own_home.glob(KINDS["language"])).write_text("{")
+    shelf.discard_unreadable()
+    assert (shelf.problems(), len(shelf.added_languages())) == ([], 1)
+    assert_same(SavedRuns().open(run.id), run)
+
+
+def test_a_later_format_is_named_and_left_alone(own_home):
+    run = fill(Shelf())
+    path = Shelf().store.run_path(run.id)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("head.json", json.dumps({"format": 2}))
+    entry = next(own_home.glob(KINDS["dictionary"]))
+    entry.write_text(json.dumps({"format": 2}))
+    (problem,), (listing,) = start()
+    assert "Upgrade" in problem
+    assert "Upgrade" in listing.problem
+    assert path.exists()
+    assert entry.exists()
+
+
+@contextmanager
+def permissions(folder, folder_mode, file_mode):
+    """The folder as someone sees it who has only these rights. They do not bind root."""
+    paths = [*folder.rglob("*"), folder]
+    modes = [folder_mode if path.is_dir() else file_mode for path in paths]
+    for path, mode in zip(paths, modes, strict=True):
+        path.chmod(mode)
+    user = os.geteuid()
+    os.seteuid(user or 65534)
+    try:
+        yield
+    finally:
+        os.seteuid(user)
+        for path in reversed(paths):
+            path.chmod(0o700)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX permissions.")
+@pytest.mark.parametrize("readable", [True, False], ids=["read-only", "closed"])
+def test_a_home_that_cannot_be_written(monkeypatch, readable):
+    with tempfile.TemporaryDirectory() as folder:
+        monkeypatch.setenv("BLI_HOME", folder)
+        shelf, late = Shelf(), other_run()
+        run = fill(shelf)
+        assert_whole(shelf, run)
+        start()
+        with permissions(Path(folder), *((0o555, 0o444) if readable else (0, 0))):
+            assert len(start()[1]) == readable
+            assert "could not be saved" in served.save(shelf, late)
+            if readable:
+                assert_whole(shelf, run)
+        assert_whole(shelf, run)
+
+
+def test_a_home_that_is_a_file(tmp_path, monkeypatch, capsys):
+    late = other_run()
+    monkeypatch.setenv("BLI_HOME", str(export(late, tmp_path / "late.bli")))
+    assert start() == ([], [])
+    assert served.find_run(late.task, late.settings) is None
+    assert "could not be saved" in served.save(Shelf(), late)
+    assert main(["runs", "import", str(tmp_path / "late.bli")]) == 2
+    assert capsys.readouterr().err.count("\n") == 1
+
+
+@pytest.mark.parametrize(("limit", "free"), [("5000\n", 3000), ("1000\n", 0), ("max\n", None)])
+def test_free_memory_respects_a_container(tmp_path, monkeypatch, limit, free):
+    (tmp_path / "memory.max").write_text(limit)
+    (tmp_path / "memory.stat").write_text("anon 2000\nfile 2500\n")
+    monkeypatch.setattr(limits, "_CGROUP", tmp_path)
+    assert limits.free_memory() == free if free is not None else limits.free_memory() > 5000
