@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from bli_app.figures.strokes import BARE_AXIS, overlaid_edges, ring
 from bli_app.figures.style import NEUTRAL, SEED, figure, method_colour
-from bli_core.analysis.noisy_graphs import ShuffleTrial
+from bli_core.analysis.noisy_graphs import SHUFFLES, ShuffleTrial
 from bli_core.arrays import Floats
 
 LABELS = {"sgm": "FAQ", "goat": "GOAT"}
@@ -23,7 +23,8 @@ def graph_pair(trial: ShuffleTrial, seeds: int) -> go.Figure:
             ("Seed", points[:seeds].T, {"color": SEED, "size": 14, "symbol": "diamond"}),
         )
     ]
-    return figure([*edges, *nodes], 400, xaxis=BARE_AXIS, yaxis=BARE_AXIS | {"scaleanchor": "x"})
+    axis = BARE_AXIS | {"range": [-1.08, 1.08]}
+    return figure([*edges, *nodes], 400, xaxis=axis, yaxis=axis | {"scaleanchor": "x"})
 
 
 def accuracy_by_shuffle(trial: ShuffleTrial) -> go.Figure:
@@ -31,7 +32,13 @@ def accuracy_by_shuffle(trial: ShuffleTrial) -> go.Figure:
     return figure(
         dots,
         _HEIGHT,
-        xaxis={"title": "Node order", "dtick": 1, "tickangle": 0, "fixedrange": True},
+        xaxis={
+            "title": "Node order",
+            "tick0": 1,
+            "dtick": 2,
+            "range": [0.3, SHUFFLES + 0.7],
+            "fixedrange": True,
+        },
         yaxis={"title": "Nodes right (%)", "range": [-6, 106], "fixedrange": True},
     )
 

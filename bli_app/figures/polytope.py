@@ -39,7 +39,9 @@ def hexagon(choice: DirectionChoice, place: int) -> go.Figure:
     outline = np.vstack([CORNERS, CORNERS[:1]])
     traces = [
         segments(edges, line={"color": FAINT, "width": 1}, showlegend=False),
-        go.Scatter(x=outline[:, 0], y=outline[:, 1], line_color=NEUTRAL, **unlisted),
+        go.Scatter(
+            x=outline[:, 0], y=outline[:, 1], mode="lines+markers", line_color=NEUTRAL, **unlisted
+        ),
         segments(
             np.stack([0 * CORNERS[best], CORNERS[best]], axis=1),
             line={"color": HARD, "dash": "dash"},
@@ -50,6 +52,7 @@ def hexagon(choice: DirectionChoice, place: int) -> go.Figure:
             y=CORNERS[:, 1] * 1.27,
             text=labels,
             mode="text",
+            cliponaxis=False,
             **unlisted,
         ),
         go.Scatter(
@@ -81,7 +84,6 @@ def hexagon(choice: DirectionChoice, place: int) -> go.Figure:
     ]
     return figure(
         traces,
-        370,
         xaxis=BARE_AXIS | {"range": [-1.65, 1.65]},
         yaxis=BARE_AXIS | {"range": [-1.35, 1.35], "scaleanchor": "x"},
     )

@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from bli_app.figures.style import NEUTRAL, RIGHT
 from bli_core.arrays import Floats, Mask
 
-BARE_AXIS: dict[str, Any] = {"visible": False, "fixedrange": True}
+# Axes of one scale otherwise widen their ranges at each resize, and the drawing shrinks for good.
+BARE_AXIS: dict[str, Any] = {"visible": False, "fixedrange": True, "constrain": "domain"}
 
 
 def segments(ends: Floats, **style: Any) -> go.Scatter:
@@ -32,7 +33,7 @@ def overlaid_edges(
 ) -> list[go.Scatter]:
     """Two undirected graphs on one set of points: the edges of each alone, then those of both."""
     first, second = graphs
-    kinds = [
+    kinds: list[tuple[str, Mask, dict[str, Any]]] = [
         (f"{names[0]} only", first & ~second, {"color": colours[0], "dash": "dash"}),
         (f"{names[1]} only", second & ~first, {"color": colours[1], "dash": "dot"}),
         ("Both", first & second, {"color": RIGHT, "width": 1.5 * width}),

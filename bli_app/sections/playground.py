@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.noisy_graphs import LABELS, accuracy_by_shuffle, first_step_sizes, graph_pair
 from bli_app.figures.polytope import corner_names, hexagon, step_matrices
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED, chart, choice, heading
+from bli_app.ui.widgets import LINKED, chart, choice, heading, tall_area
 from bli_core.analysis.noisy_graphs import NODES, SHUFFLES, Reruns, shuffle_trial
 from bli_core.analysis.polytope import (
     PAPER_GRADIENT,
@@ -52,18 +52,21 @@ def _draw_one_step(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
     place = REGULARISATIONS.index(regularisation)
     left, right = stage.columns([2, 1])
     with left:
-        guide = (
-            "Corners are permutations Q, scored by ⟨Q, gradient⟩; the line is the soft step's path."
-        )
-        chart(hexagon(found, place), "polytope", "The doubly stochastic matrices", guide)
+        top, area = st.container(), tall_area("polytope")
+    with top:
+        guide = "Corners are permutations Q, scored by ⟨Q, gradient⟩."
+        chart(hexagon(found, place), "polytope", "The doubly stochastic matrices", guide, area=area)
     with right:
         guide = "Each row and each column sums to 1."
         chart(step_matrices(found, place), "step-matrices", "The steps", guide)
-    stage.markdown(_step_verdict(found, place))
-    stage.caption(
+    # Up to three rows of tied permutations would push the text out of sight.
+    below = stage if len(found.best) <= 2 else left
+    below.markdown(_step_verdict(found, place))
+    below.caption(
         "Corner 231 sends rows 1, 2 and 3 to columns 2, 3 and 1. The picture is an orthogonal "
         "projection from four dimensions to two: a mix of permutations lies at the same mix of "
-        "their corners, so the even mix is the centre, but different matrices can share a point."
+        "their corners, but different matrices can share a point. The beaded line is the soft "
+        "step at each regularisation, from the even mix at the centre."
     )
 
 
@@ -106,7 +109,7 @@ def _step_verdict(found: DirectionChoice, place: int) -> str:
         )
     else:
         hard = f"**{last} alone is best**, at {top}, and FAQ's hard step takes it."
-    limit = "an even mix of them" if others else last
+    limit = "a mix of them" if others else last
     rough = "" if found.solved[place] else " Its column sums had not quite settled at 1."
     return (
         f"{hard} GOAT's soft step scores {found.soft_scores[place]:.4g} here, and tends to {limit} "

@@ -1,0 +1,90 @@
+"""The tour's pictures of words: two shapes to turn, and two graphs to compare."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from bli_app.figures.labels import label_sides
+from bli_app.figures.strokes import BARE_AXIS, overlaid_edges, ring, segments
+from bli_app.figures.style import FAINT, NEUTRAL, figure, literal, literals
+from bli_core.analysis.tour.lexicon import TOPIC_WORDS
+from bli_core.analysis.tour.shapes import Pictures, turned
+from bli_core.analysis.tour.word_graph import WordGraphs
+
+Pair = tuple[str, str]
+
+# The plot's height in the smallest window. Labels that fit there fit in any.
+_PLOT_PIXELS = 300
+_NAMED_A_TOPIC = 2
+
+
+def two_shapes(pictures: Pictures, degrees: int, names: Pair, colours: Pair) -> go.Figure:
+    sides = np.array([turned(pictures.source, degrees), pictures.target])
+    words = [pictures.source_words, pictures.target_words]
+    reach = 1.06 * np.linalg.norm(sides, axis=2).max()
+    traces = [segments(sides.swapaxes(0, 1), line={"color": FAINT, "width": 1}, showlegend=False)]
+    named = np.flatnonzero(np.arange(len(pictures.source)) % TOPIC_WORDS < _NAMED_A_TOPIC)
+    # Pair by pair, so that a word and its translation get the first pick of the free places.
+    positions = label_sides(
+        sides[:, named].swapaxes(0, 1).reshape(-1, 2) * _PLOT_PIXELS / (2 * reach),
+        [side[place] for place in named for side in words],
+    )
+    for side, symbol in enumerate(("circle", "diamond")):
+        placed = dict(zip(named.tolist(), positions[side::2], strict=True))
+        where = [placed.get(place) for place in range(len(words[side]))]
+        shown = literals(words[side])
+        traces.append(
+            go.Scatter(
+                x=sides[side, :, 0],
+                y=sides[side, :, 1],
+                name=names[side],
+                mode="markers+text",
+                marker={
+                    "color": colours[side],
+                    "symbol": symbol,
+                    "size": [11 if at else 6 for at in where],
+                    "opacity": [1 if at else 0.45 for at in where],
+                    "line_width": 0,
+                },
+                text=[word if at else "" for word, at in zip(shown, where, strict=True)],
+                textposition=[at or "top center" for at in where],
+                textfont_color=colours[side],
+                hovertext=shown,
+                hoverinfo="text",
+                cliponaxis=False,
+            )
+        )
+    axis = BARE_AXIS | {"range": [-reach, reach]}
+    return figure(traces, xaxis=axis, yaxis=axis | {"scaleanchor": "x"})
+
+
+def two_graphs(graphs: WordGraphs, links: int, names: Pair, colours: Pair) -> go.Figure:
+    """Each node is named outside the ring, by its source word and then its partner."""
+    points = ring(len(graphs.source))
+    labels = [
+        f'<span style="color:{colours[0]}">{literal(word)}</span><br>'
+        f'<span style="color:{colours[1]}">{literal(partner)}</span>'
+        for word, partner in zip(graphs.source_words, graphs.target_words, strict=True)
+    ]
+    upright = np.where(points[:, 1] > 0.9, "top", np.where(points[:, 1] < -0.9, "bottom", "middle"))
+    nodes = go.Scatter(
+        x=points[:, 0],
+        y=points[:, 1],
+        mode="markers+text",
+        marker={"color": NEUTRAL, "size": 11},
+        text=labels,
+        # The spans inherit this colour's opacity, and the theme's is translucent.
+        textfont={"color": NEUTRAL, "size": 15},
+        textposition=[
+            f"{level} {'right' if x > 0 else 'left'}"
+            for level, x in zip(upright, points[:, 0], strict=True)
+        ],
+        cliponaxis=False,
+        showlegend=False,
+        hoverinfo="skip",
+    )
+    return figure(
+        [*overlaid_edges(points, graphs.links(links), names, colours), nodes],
+        showlegend=True,
+        xaxis=BARE_AXIS | {"range": [-1.3, 1.3]},
+        yaxis=BARE_AXIS | {"range": [-1.3, 1.3], "scaleanchor": "x"},
+    )

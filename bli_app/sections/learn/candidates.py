@@ -1,0 +1,62 @@
+"""Why closed-vocabulary scores flatter."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.figures.tour_scores import list_curves
+from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
+from bli_app.server.memo import memoised
+from bli_app.ui.widgets import LINKED, plain
+from bli_core.analysis.tour.candidates import LIST_SIZES, TEST_WORDS, Flattery, score_lists
+from bli_core.analysis.tour.lexicon import SEEDS
+
+
+def finding(flattery: Flattery, size: int) -> str:
+    closed, now = flattery.by_size[TEST_WORDS], flattery.by_size[size]
+    text = (
+        f"Among the right answers alone, the nearest word scores **{closed.strict.percent:.0f}%** "
+        f"and a one-to-one matching {flattery.matched.percent:.0f}%."
+    )
+    if size == TEST_WORDS:
+        return f"{text} Now add candidates."
+    text += (
+        f" Among {size:,} candidates the nearest word scores **{now.strict.percent:.0f}%**, or "
+        f"{now.lenient.percent:.0f}% if any listed translation counts."
+    )
+    if now.lost is None:
+        return text
+    word, answer, rival = map(plain, now.lost)
+    return f"{text} For “{word}”, “{rival}” now beats the dictionary's “{answer}”."
+
+
+def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+    with text:
+        st.markdown(
+            "A **closed** test offers only dictionary words as answers, one for each test word. "
+            "That is a multiple-choice exam, and a method that uses each answer once can also "
+            "work by elimination.\n\n"
+            "A real user has no such list: every synonym and inflected form competes. So compare "
+            "two scores only if they had the same candidates."
+        )
+        size = st.select_slider(
+            "Candidates", LIST_SIZES, LIST_SIZES[3], key="tour_candidates", **LINKED
+        )
+    with stage:
+        flattery = memoised(score_lists)(lesson.lexicon)
+        tall_chart(
+            list_curves(flattery, size),
+            "tour-candidates",
+            f"The same rotation and the same {TEST_WORDS} test words",
+            f"P@1 by cosine after Procrustes on {SEEDS:,} seeds, as frequent words join the "
+            "right answers.",
+        )
+        st.markdown(finding(flattery, size))
+
+
+CHAPTER = Chapter(
+    "A closed vocabulary flatters the score",
+    draw,
+    "Compare under the open protocol",
+    "compare",
+    {"protocol": "Open"},
+)

@@ -1,0 +1,75 @@
+"""What a chapter is, and what it is told about the reader."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.figures.style import language_colours
+from bli_app.server.memo import memoised, remember
+from bli_app.server.tasks import EXAMPLE
+from bli_app.ui import session
+from bli_app.ui.widgets import chart, tall_area
+from bli_core.analysis.tour.first_step import small_task
+from bli_core.analysis.tour.lexicon import Lexicon
+from bli_core.inputs.bundled import bundled_partners
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The languages of the tour, and the selected word, which may be none of theirs."""
+
+    lexicon: Lexicon
+    word: str
+    stands_in: bool = False
+
+    @classmethod
+    def on_view(cls) -> "Lesson":
+        """The shown runs' languages, or the sidebar's before any run has finished."""
+        if session.shown():
+            view = session.view()
+            pair, word = (view.task.source.name, view.task.target.name), view.word
+        else:
+            pair = (st.session_state.get("source", ""), st.session_state.get("target", ""))
+            word = st.query_params.get("word", "")
+        bundled = pair[1] in bundled_partners(pair[0])
+        source, target = pair if bundled else (EXAMPLE.source, EXAMPLE.target)
+        return cls(
+            remember(("lexicon", source, target), lambda: Lexicon(source, target)),
+            word,
+            stands_in=not bundled,
+        )
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        codes = self.lexicon.source_code, self.lexicon.target_code
+        return session.language_name(codes[0]), session.language_name(codes[1])
+
+    @property
+    def colours(self) -> tuple[str, str]:
+        return language_colours(memoised(small_task)(self.lexicon))
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """`draw` puts the idea and the controls in its first area, the figures in its second."""
+
+    claim: str
+    draw: Callable[[Lesson, DeltaGenerator, DeltaGenerator], None]
+    deeper: str
+    page: str
+    query: dict[str, str] = field(default_factory=dict)
+
+
+def tall_chart(figure: go.Figure, key: str, title: str, guide: str) -> None:
+    """A chart that grows with the window."""
+    top, area = st.container(), tall_area(key)
+    with top:
+        chart(figure, key, title, guide, area=area)
+
+
+def compared(value: float, other: float, below: str, level: str, above: str) -> str:
+    """The words that are true of two numbers as the text rounds them."""
+    return level if round(value) == round(other) else below if value < other else above

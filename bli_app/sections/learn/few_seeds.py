@@ -1,0 +1,57 @@
+"""Why Procrustes fails on few seeds."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.figures.tour_scores import seed_curves
+from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
+from bli_app.server.memo import memoised
+from bli_app.ui.widgets import LINKED
+from bli_core.analysis.tour.few_seeds import SEED_COUNTS, SeedFit, seed_fits
+from bli_core.analysis.tour.lexicon import PAIRS
+
+
+def finding(fits: Mapping[int, SeedFit], seeds: int, dimension: int) -> str:
+    fit, other = fits[seeds], fits[min(fits) if seeds == max(fits) else max(fits)]
+    if seeds < dimension:
+        pinned = (
+            f"pin down {seeds} of the {dimension} directions, which hold {fit.spanned:.0f}% of "
+            "a test word's squared length"
+        )
+    else:
+        pinned = f"pin down all {dimension} directions, and further seeds only average out noise"
+    return (
+        f"{seeds:,} seeds {pinned}. The rotation gets {fit.on_seeds.percent:.0f}% of the seeds "
+        f"right, and **{fit.on_test.percent:.0f}% of the test words**. With {other.seeds:,} "
+        f"seeds it gets {other.on_test.percent:.0f}% of them."
+    )
+
+
+def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+    dimension = lesson.lexicon.source.dimension
+    with text:
+        st.markdown(
+            "To find the turn we need some known translations, called **seeds**. Procrustes "
+            "picks the rotation that brings the seeds closest to their partners.\n\n"
+            f"On a flat page one seed would settle it. These vectors have {dimension} "
+            "dimensions, and each seed pins down only one direction. In all the others the "
+            "rotation is a guess: it fits the seeds and scatters the rest."
+        )
+        seeds = st.select_slider("Seeds", SEED_COUNTS, 25, key="tour_seeds", **LINKED)
+    with stage:
+        fits = memoised(seed_fits)(lesson.lexicon)
+        tall_chart(
+            seed_curves(fits, seeds),
+            "tour-seeds",
+            "Procrustes, as the seeds grow",
+            f"Right means the nearest of {PAIRS:,} candidates by CSLS (P@1), for the same "
+            f"{fits[seeds].on_test.total} test words.",
+        )
+        st.markdown(finding(fits, seeds, dimension))
+
+
+CHAPTER = Chapter(
+    "A few seeds cannot pin down a rotation", draw, "Compare methods on few seeds", "compare"
+)

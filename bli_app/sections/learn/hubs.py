@@ -1,0 +1,84 @@
+"""Hubs and round trips."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.figures.tour_scores import hub_bars, trip_bars
+from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
+from bli_app.server.memo import memoised
+from bli_app.ui.widgets import LINKED, plain
+from bli_core.analysis.tour.hubs import WORDS, Choices, first_choices, frequent_space
+from bli_core.analysis.tour.lexicon import SEEDS, Lexicon
+
+PENALTIES = (0.0, 0.25, 0.5, 0.75, 1.0)
+HUBS = 7
+
+
+def choices_at(lexicon: Lexicon, penalty: float) -> Choices:
+    return first_choices(lexicon, memoised(frequent_space)(lexicon), penalty)
+
+
+def finding(lexicon: Lexicon, by_cosine: Choices, now: Choices, word: str) -> str:
+    sources, targets, hub = lexicon.source.words, lexicon.target.words, by_cosine.hubs(1)[0]
+    before, after = by_cosine.times_chosen[hub], now.times_chosen[hub]
+    text = f"By cosine, **{before} words choose “{plain(targets[hub])}”**"
+    if now is not by_cosine:
+        old, new = by_cosine.accuracy().percent, now.accuracy().percent
+        change = compared(
+            new, old, f"falls from {old:.0f}% to", "stays at", f"rises from {old:.0f}% to"
+        )
+        text += f". The penalty leaves it {after}, and P@1 {change} {new:.0f}%"
+    text += (
+        f". Choices that come back are right {now.accuracy(returning=True).percent:.0f}% of the "
+        f"time, the others {now.accuracy(returning=False).percent:.0f}%."
+    )
+    if (row := lexicon.source.find(word)) is None or row >= WORDS:
+        return text
+    there = now.forward[row]
+    trip = (sources[row], targets[there], sources[now.backward[there]])
+    ending = "comes back" if now.backward[there] == row else "ends elsewhere"
+    return f"{text} The trip {' → '.join(f'“{plain(stop)}”' for stop in trip)} {ending}."
+
+
+def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+    lexicon = lesson.lexicon
+    with text:
+        st.markdown(
+            "Once the spaces are aligned, each word chooses its nearest. But a word in a "
+            "crowded region, a **hub**, is nearest to many.\n\n"
+            "A hub can choose only one of them back, so a **round trip** exposes the rest; BRTR "
+            "and BRSR build on that. CSLS instead charges each candidate for how crowded its "
+            "surroundings are."
+        )
+        label = "Penalty (0 is cosine, 1 is CSLS)"
+        penalty = st.slider(
+            label, PENALTIES[0], PENALTIES[-1], 0.0, PENALTIES[1], key="tour_penalty", **LINKED
+        )
+    with stage:
+        by_cosine = memoised(choices_at)(lexicon, 0.0)
+        now = memoised(choices_at)(lexicon, penalty) if penalty else by_cosine
+        hubs = by_cosine.hubs(HUBS)
+        left, right = st.columns([5, 4])
+        with left:
+            words = [lexicon.target.words[hub] for hub in hubs]
+            penalised = now.times_chosen[hubs] if penalty else None
+            tall_chart(
+                hub_bars(words, by_cosine.times_chosen[hubs], penalised, lesson.colours[1]),
+                "tour-hubs",
+                f"The {HUBS} biggest {lesson.languages[1]} hubs",
+                f"First choices among the top {WORDS:,} words, rotated on {SEEDS:,} seeds.",
+            )
+        with right:
+            guide = (
+                f"P@1 of the {now.accuracy().total:,} of them with a listed answer, seeds aside."
+            )
+            tall_chart(trip_bars(now), "tour-trips", "Round trips", guide)
+        st.markdown(finding(lexicon, by_cosine, now, lesson.word))
+
+
+CHAPTER = Chapter(
+    "Hubs are chosen too often, and a round trip shows which choices to trust",
+    draw,
+    "Follow any word's round trip",
+    "asymmetry",
+)

@@ -1,0 +1,61 @@
+"""Why two spaces can be aligned."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.figures.tour_words import two_shapes
+from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
+from bli_app.server.memo import memoised
+from bli_app.ui.widgets import LINKED, plain
+from bli_core.analysis.tour.lexicon import PAIRS
+from bli_core.analysis.tour.shapes import ANGLES, Pictures, cosine_correlation, draw_apart
+
+
+def finding(pictures: Pictures, degrees: int, correlation: float) -> str:
+    if degrees == pictures.best_angle:
+        best = "That is the best turn"
+    else:
+        best = f"The best turn makes it {pictures.gap(pictures.best_angle):.2f}"
+    return (
+        f"At {degrees}°, a word lies **{pictures.gap(degrees):.2f}** from its translation on "
+        f"average. {best}, against {pictures.chance_gap:.2f} from a random word. "
+        f"Across {PAIRS:,} words, the cosine of two words and that of their translations "
+        f"correlate at **r = {correlation:.2f}**."
+    )
+
+
+def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+    source, target = lesson.languages
+    pictures = memoised(draw_apart)(lesson.lexicon, lesson.word)
+    with text:
+        st.markdown(
+            f"The {source} and {target} vectors were trained apart, so their coordinates have "
+            "nothing to do with each other. But people write about the same world: words that "
+            "keep company in one language tend to in the other.\n\n"
+            "The two clouds of words therefore have much the same shape. Turn one onto the "
+            "other, and a word's translation is **a word that lies close by**."
+        )
+        label = f"Turn the {source} words"
+        degrees = st.slider(
+            label, ANGLES[0], ANGLES[-1], 0, ANGLES.step, "%d°", key="tour_turn", **LINKED
+        )
+        best = {"tour_turn": pictures.best_angle}
+        st.button("Find the best turn", on_click=lambda: st.session_state.update(best))
+    with stage:
+        tall_chart(
+            two_shapes(pictures, degrees, lesson.languages, lesson.colours),
+            "tour-shapes",
+            f"{len(pictures.source)} words on three topics, one of them around "
+            f"“{plain(pictures.source_words[0])}”",
+            "Lines join translations; each language has its own PCA, at a radius of 1, mirrored "
+            "if need be.",
+        )
+        st.markdown(finding(pictures, degrees, memoised(cosine_correlation)(lesson.lexicon)))
+
+
+CHAPTER = Chapter(
+    "Two languages arrange their words in much the same shape",
+    draw,
+    "See whole spaces align",
+    "spaces",
+)

@@ -1,0 +1,71 @@
+"""Hard against soft steps."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.figures.tour_scores import step_shares
+from bli_app.figures.trajectories import by_step
+from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
+from bli_app.server.memo import memoised
+from bli_app.ui.widgets import LINKED, plain
+from bli_core.analysis.tour.first_step import REGULARISATIONS, FirstStep, first_step, small_task
+from bli_core.analysis.trajectory import step_curves
+from bli_core.run import Run, Settings, run_method
+from bli_core.task import Task
+
+
+def goat_run(task: Task, regularisation: int) -> Run:
+    return run_method(task, Settings("goat", {"regularisation": float(regularisation)}))
+
+
+def finding(step: FirstStep, hard: Run, soft: Run) -> str:
+    chosen, answer = step.candidates[step.hard.argmax()], plain(step.answer)
+    share = 100 * step.soft[step.candidates.index(step.answer)]
+    given = f"{share:.0f}%" if share > 0.5 else "under 1%"
+    verdict = "rightly" if chosen == step.answer else "wrongly"
+    sgm, goat = hard.accuracy.percent, soft.accuracy.percent
+    return (
+        f"The hard step puts all of “{plain(step.word)}” on “{plain(chosen)}”, {verdict}. The soft "
+        f"step puts {given} on the right word, “{answer}”. "
+        f"Rounded to one partner a word, **GOAT ends at {goat:.0f}%, "
+        f"{compared(goat, sgm, 'behind', 'level with', 'ahead of')} SGM's {sgm:.0f}%**."
+    )
+
+
+def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+    task = memoised(small_task)(lesson.lexicon)
+    with text:
+        st.markdown(
+            "There are too many pairings to try, so both methods improve a guess in steps. At "
+            f"first they have little to go on: here, {len(task.seeds)} seeds.\n\n"
+            "SGM takes **hard** steps, which give each word one partner, however close the "
+            "runner-up. GOAT takes **soft** steps, which share a word among its likely partners. "
+            "Too soft is a blur, and too sharp is a hard step again."
+        )
+        regularisation = st.select_slider(
+            "Sharpness (regularisation)", REGULARISATIONS, 100, key="tour_sharpness", **LINKED
+        )
+    with stage:
+        hard, soft = memoised(run_method)(task, "sgm"), memoised(goat_run)(task, regularisation)
+        step = memoised(first_step)(hard, soft, lesson.word)
+        left, right = st.columns(2)
+        with left:
+            title = f"The first step for “{plain(step.word)}”"
+            guide = f"{len(step.candidates)} of {len(task.test_rows)} candidates shown; ✓ is right."
+            tall_chart(step_shares(step), "tour-first-step", title, guide)
+        with right:
+            runs = {"SGM": hard, "GOAT": soft}
+            curves = {label: memoised(step_curves)(run) for label, run in runs.items()}
+            drawn = by_step(runs, curves, "p_at_1", "P@1 (%)")
+            guide = "Words whose heaviest partner is right."
+            tall_chart(drawn, "tour-steps", f"All {len(task.test_rows)} test words", guide)
+        st.markdown(finding(step, hard, soft))
+
+
+CHAPTER = Chapter(
+    "A hard step must commit, and a soft step can hedge",
+    draw,
+    "Try both steps in the playground",
+    "trajectories",
+    {"view": "Playground"},
+)

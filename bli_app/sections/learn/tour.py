@@ -1,0 +1,44 @@
+"""The chapters in order, and the way from one to the next."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from bli_app.sections.learn import candidates, few_seeds, hubs, shapes, soft_steps, word_graph
+from bli_app.sections.learn.chapter import Lesson
+
+KEY = "chapter"
+CHAPTERS = {
+    "Shapes": shapes.CHAPTER,
+    "Seeds": few_seeds.CHAPTER,
+    "Graphs": word_graph.CHAPTER,
+    "Steps": soft_steps.CHAPTER,
+    "Hubs": hubs.CHAPTER,
+    "Scores": candidates.CHAPTER,
+}
+
+
+def draw_turning_buttons(name: str) -> None:
+    names = list(CHAPTERS)
+
+    def turn(by: int) -> None:
+        st.session_state[KEY] = names[names.index(name) + by]
+
+    st.button("Previous", on_click=turn, args=(-1,), disabled=name == names[0])
+    st.button("Next", on_click=turn, args=(1,), disabled=name == names[-1], type="primary")
+
+
+@st.fragment
+def draw_chapter(name: str, lesson: Lesson) -> None:
+    chapter = CHAPTERS[name]
+    st.html(Path(__file__).with_name("tour.css"))
+    with st.container(key="tour", gap="xsmall"):
+        st.header(f"{list(CHAPTERS).index(name) + 1}\\. {chapter.claim}", anchor=False)
+        text, stage = st.columns([1, 2.1], gap="medium")
+    chapter.draw(lesson, text, stage)
+    text.page_link(
+        f"pages/{chapter.page}.py",
+        label=f":primary[{chapter.deeper}]",
+        icon=":material/arrow_forward:",
+        query_params=chapter.query,
+    )

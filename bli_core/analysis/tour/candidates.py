@@ -1,0 +1,55 @@
+"""One rotation and one set of test words, scored against longer and longer lists of candidates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bli_core.analysis.tour.lexicon import PAIRS, SEEDS, Lexicon
+from bli_core.kernels.assignment import assign
+from bli_core.kernels.scores import Scores
+from bli_core.kernels.threads import single_threaded_blas
+from bli_core.scoring import Score
+from bli_core.task import among
+
+TEST_WORDS = PAIRS - SEEDS
+LIST_SIZES = (TEST_WORDS, 1000, 2000, 4000, 8000, 16_000)
+
+
+@dataclass(frozen=True)
+class ListScore:
+    """P@1 by cosine. `strict` accepts a word's one-to-one partner, `lenient` any listed word.
+
+    `lost` is a word that the shortest list got right and this one does not, with both answers.
+    """
+
+    strict: Score
+    lenient: Score
+    lost: tuple[str, str, str] | None
+
+
+@dataclass(frozen=True)
+class Flattery:
+    """`matched` scores the best one-to-one assignment on the shortest list."""
+
+    matched: Score
+    by_size: dict[int, ListScore]
+
+
+@single_threaded_blas()
+def score_lists(lexicon: Lexicon) -> Flattery:
+    """The shortest list holds only the right answers. Other words join it by frequency."""
+    rows, answers = lexicon.pairs[SEEDS:].T
+    source, target = lexicon.source, lexicon.target
+    order = np.concatenate([answers, np.setdiff1d(np.arange(len(target)), answers)])
+    cosines = source.matrix[rows] @ lexicon.rotation() @ target.matrix[order].T
+    chosen = {size: order[cosines[:, :size].argmax(axis=1)] for size in LIST_SIZES}
+    by_size = {}
+    for size, found in chosen.items():
+        listed = among(lexicon.listed, rows, found)
+        losses = (
+            (source.words[rows[place]], target.words[answers[place]], target.words[found[place]])
+            for place in np.flatnonzero((chosen[TEST_WORDS] == answers) & ~listed)
+        )
+        by_size[size] = ListScore(Score.of(found == answers), Score.of(listed), next(losses, None))
+    matched = assign(Scores.of(cosines[:, :TEST_WORDS])).columns
+    return Flattery(Score.of(order[matched] == answers), by_size)

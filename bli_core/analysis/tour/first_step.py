@@ -1,0 +1,62 @@
+"""SGM and GOAT on a small task, and where the first step of each sends one word."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bli_core.analysis.replay import replay
+from bli_core.analysis.tour.lexicon import Lexicon
+from bli_core.arrays import Floats
+from bli_core.inputs.bundled import bundled_dictionary, bundled_vectors
+from bli_core.kernels.threads import single_threaded_blas
+from bli_core.protocols import closed_task
+from bli_core.run import Run
+from bli_core.task import Task
+
+WORDS = 800
+FEW_SEEDS = 25
+REGULARISATIONS = (10, 20, 50, 100, 200, 500, 2000)
+CANDIDATES = 6
+
+
+def small_task(lexicon: Lexicon) -> Task:
+    source, target = lexicon.source_code, lexicon.target_code
+    dictionary = bundled_dictionary(source, target)
+    return closed_task(
+        bundled_vectors(source), bundled_vectors(target), dictionary, FEW_SEEDS, WORDS
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class FirstStep:
+    """The share of `word` that each step gives to `candidates`, of which `answer` is right.
+
+    They are the hard step's choice, the answer, and the soft step's heaviest, by soft share.
+    """
+
+    word: str
+    answer: str
+    candidates: list[str]
+    hard: Floats
+    soft: Floats
+
+
+@single_threaded_blas()
+def first_step(hard_run: Run, soft_run: Run, word: str) -> FirstStep:
+    """For `word` if it is a test word, else for one a little way down the frequency list."""
+    task = hard_run.task
+    row = task.source.find(word)
+    if row is None or row not in task.test_rows:
+        row = int(task.test_rows[len(task.test_rows) // 4])
+    spaces, shares = task.problem().normalised, np.zeros((2, len(task.target)))
+    for run, share in zip((hard_run, soft_run), shares, strict=True):
+        replayed = replay(run, spaces, np.array([row]))
+        share[replayed.columns] = replayed.direction[0, 0]
+    hard, soft = shares
+    answer = task.gold[task.gold[:, 0] == row][0, 1]
+    wanted = dict.fromkeys([hard.argmax(), answer, *np.argsort(-soft)[:CANDIDATES]])
+    shown = sorted(list(wanted)[:CANDIDATES], key=lambda column: -soft[column])
+    words = task.target.words
+    return FirstStep(
+        task.source.words[row], words[answer], [words[c] for c in shown], hard[shown], soft[shown]
+    )

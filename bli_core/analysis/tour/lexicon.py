@@ -1,0 +1,84 @@
+"""The words that the tour's experiments share."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from bli_core.arrays import Floats, Indices
+from bli_core.inputs.bundled import bundled_dictionary, bundled_vectors
+from bli_core.inputs.coverage import coverage
+from bli_core.inputs.dictionary import one_to_one
+from bli_core.inputs.vectors import Vectors
+from bli_core.mapping import best_rotation, unit_centre_unit
+
+# Every bundled dictionary has this many one-to-one pairs. Those after the seeds are the test.
+PAIRS = 1500
+SEEDS = 1000
+TOPICS = 3
+TOPIC_WORDS = 15
+
+
+@cache
+def _normalised(code: str) -> Vectors:
+    raw = bundled_vectors(code)
+    return Vectors(code, raw.words, unit_centre_unit(raw.matrix)(raw.matrix))
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Two bundled languages by code, normalised, with their first one-to-one pairs.
+
+    A place is a pair's position in `pairs`.
+    """
+
+    source_code: str
+    target_code: str
+
+    @property
+    def source(self) -> Vectors:
+        return _normalised(self.source_code)
+
+    @property
+    def target(self) -> Vectors:
+        return _normalised(self.target_code)
+
+    @cached_property
+    def listed(self) -> Indices:
+        """Every translation in the dictionary, as (source row, target row)."""
+        dictionary = bundled_dictionary(self.source_code, self.target_code)
+        return coverage(dictionary, self.source, self.target).rows
+
+    @cached_property
+    def pairs(self) -> Indices:
+        return self.listed[one_to_one(self.listed.tolist())[:PAIRS]]
+
+    def vectors(self, places: Indices | slice = slice(None)) -> tuple[Floats, Floats]:
+        rows, columns = self.pairs[places].T
+        return self.source.matrix[rows], self.target.matrix[columns]
+
+    def words(self, places: Indices) -> tuple[list[str], list[str]]:
+        rows, columns = self.pairs[places].T
+        return [self.source.words[r] for r in rows], [self.target.words[c] for c in columns]
+
+    def rotation(self, seeds: int = SEEDS) -> Floats:
+        """Procrustes on the first pairs."""
+        found = best_rotation(*self.vectors(slice(seeds)), np.random.default_rng(0))
+        return found.astype(np.float32)
+
+    def topics(self, word: str) -> Indices:
+        """(TOPICS, TOPIC_WORDS) places: close-knit groups, the first around `word` if it is here.
+
+        Only source vectors choose them, so any likeness in the target language is a finding.
+        """
+        source = self.vectors()[0]
+        cosines = source @ source.T
+        closeness = np.partition(cosines, -TOPIC_WORDS)[:, -TOPIC_WORDS:].mean(axis=1)
+        asked = np.flatnonzero(self.pairs[:, 0] == self.source.find(word))
+        centre = asked[0] if len(asked) else closeness.argmax()
+        topics, taken = [], np.zeros(len(source), bool)
+        for _ in range(TOPICS):
+            topics.append(np.argsort(np.where(taken, np.inf, -cosines[centre]))[:TOPIC_WORDS])
+            taken[topics[-1]] = True
+            centre = np.where(taken, -np.inf, closeness - cosines[taken].max(axis=0)).argmax()
+        return np.array(topics)

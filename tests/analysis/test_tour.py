@@ -1,0 +1,193 @@
+"""The tour's experiments against plain NumPy and SciPy, and its claims against its data."""
+
+import os
+from itertools import permutations
+
+import numpy as np
+import pytest
+from scipy.linalg import orthogonal_procrustes
+from scipy.optimize import linear_sum_assignment
+from scipy.stats import pearsonr
+from threadpoolctl import threadpool_limits
+
+from bli_app.sections.learn import candidates as scores_chapter
+from bli_app.sections.learn import few_seeds as seeds_chapter
+from bli_app.sections.learn import hubs as hubs_chapter
+from bli_app.sections.learn import shapes as shapes_chapter
+from bli_app.sections.learn import soft_steps as steps_chapter
+from bli_app.sections.learn import word_graph as graphs_chapter
+from bli_core.analysis.tour import candidates, few_seeds, first_step, hubs, shapes, word_graph
+from bli_core.analysis.tour.lexicon import PAIRS, SEEDS, Lexicon
+from bli_core.inputs.bundled import bundled_languages, bundled_partners
+from bli_core.run import run_method
+
+DIRECTIONS = [("en", "de"), ("zh", "en"), ("es", "pt")]
+if os.environ.get("BLI_EVERY_DIRECTION"):
+    DIRECTIONS = [(a, b) for a in bundled_languages() for b in bundled_partners(a)]
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(scope="module", params=DIRECTIONS, ids="-".join)
+def lexicon(request):
+    return Lexicon(*request.param)
+
+
+@pytest.fixture(scope="module")
+def example():
+    return Lexicon("en", "de")
+
+
+def scipy_rotation(lexicon, seeds=SEEDS):
+    return orthogonal_procrustes(*(side.astype(float) for side in lexicon.vectors(slice(seeds))))[0]
+
+
+def csls(cosines):
+    rows, columns = (np.sort(side)[:, -10:].mean(axis=1) for side in (cosines, cosines.T))
+    return 2 * cosines - rows[:, None] - columns
+
+
+def test_topics_start_at_the_asked_word_and_share_no_word(example):
+    topics = example.topics("Water")
+    assert example.words(topics[0])[0][0] == "water"
+    assert len(np.unique(topics)) == topics.size
+    assert (example.topics("no such word") == example.topics("")).all()
+
+
+def test_the_best_turn_undoes_a_known_one():
+    points = np.random.default_rng(0).normal(size=(9, 2))
+    pictures = shapes.Pictures([], [], points, points[:, ::-1] * [-1, 1])
+    assert pictures.best_angle == 90
+    assert pictures.gap(90) == pytest.approx(0)
+    assert pictures.gap(270) == pytest.approx(2 * np.linalg.norm(points, axis=1).mean())
+
+
+def test_the_correlation_is_pearsons(example):
+    apart = ~np.eye(PAIRS, dtype=bool)
+    expected = pearsonr(*((side @ side.T)[apart].astype(float) for side in example.vectors()))[0]
+    assert shapes.cosine_correlation(example) == pytest.approx(expected, abs=1e-5)
+
+
+def test_seed_fits_agree_with_scipy_and_least_squares(example):
+    fits, (source, target) = few_seeds.seed_fits(example), example.vectors()
+    right = csls(source @ scipy_rotation(example, 500) @ target.T).argmax(1) == np.arange(PAIRS)
+    assert fits[500].on_seeds.right == right[:500].sum()
+    assert fits[500].on_test.right == right[SEEDS:].sum()
+    residuals = np.linalg.lstsq(source[:25].T, source[SEEDS:].T)[1]
+    assert fits[25].spanned == pytest.approx(100 * (1 - residuals.mean()), abs=0.01)
+
+
+def test_chance_is_the_mean_over_all_pairings():
+    a, b = (side @ side.T for side in np.random.default_rng(0).normal(size=(2, 5, 3)))
+    orders = map(list, permutations(range(5)))
+    shared = [word_graph.WordGraphs([], [], a, b[order][:, order]).shared(4) for order in orders]
+    assert word_graph.WordGraphs([], [], a, b).shared_by_chance(4) == pytest.approx(np.mean(shared))
+
+
+def test_swapped_words_take_their_cosines_along(example):
+    graphs = word_graph.word_graphs(example, "water").swapped(3)
+    vectors = example.target.matrix[[example.target.find(word) for word in graphs.target_words]]
+    assert graphs.target == pytest.approx(vectors @ vectors.T, abs=1e-6)
+
+
+def test_the_first_hard_step_is_the_best_assignment(example):
+    task = first_step.small_task(example)
+    (x, y), (seed_rows, seed_columns) = task.problem().normalised, task.seeds.T
+    rows, columns = task.gold.T
+    start = x[seed_rows].T @ y[seed_columns] + np.outer(x[rows].sum(0), y[columns].mean(0))
+    chosen = columns[linear_sum_assignment(x[rows] @ start @ y[columns].T, maximize=True)[1]]
+    runs = run_method(task, "sgm"), steps_chapter.goat_run(task, 100)
+    for place in (10, 200, 600):
+        step = first_step.first_step(*runs, task.source.words[rows[place]])
+        assert step.answer == task.target.words[columns[place]]
+        assert step.candidates[step.hard.argmax()] == task.target.words[chosen[place]]
+
+
+@pytest.mark.parametrize(("penalty", "similarity"), [(0, np.asarray), (1, csls)])
+def test_the_penalty_runs_from_cosine_to_csls(example, penalty, similarity):
+    space = hubs.frequent_space(example)
+    scores = similarity(space.source @ space.target.T)
+    choices = hubs.first_choices(example, space, penalty)
+    assert (choices.forward == scores.argmax(axis=1)).all()
+    assert (choices.backward == scores.argmax(axis=0)).all()
+    mutual = scores.max(axis=1) == scores.max(axis=0)[scores.argmax(axis=1)]
+    assert choices.accuracy(returning=True).total == (mutual & choices.judged).sum()
+
+
+def test_list_scores_agree_with_scipy(example):
+    rows, answers = example.pairs[SEEDS:].T
+    cosines = example.source.matrix[rows] @ scipy_rotation(example) @ example.target.matrix.T
+    flattery = candidates.score_lists(example)
+    assert flattery.by_size[16_000].strict.right == (cosines.argmax(axis=1) == answers).sum()
+    matched = np.equal(*linear_sum_assignment(cosines[:, answers], maximize=True))
+    assert flattery.matched.right == matched.sum()
+
+
+def test_claim_the_shapes_are_alike(lexicon):
+    assert len(lexicon.pairs) == PAIRS
+    correlation = shapes.cosine_correlation(lexicon)
+    assert correlation > 0.25
+    for word in ["", *lexicon.words(np.arange(0, PAIRS, 150))[0]]:
+        pictures = shapes.draw_apart(lexicon, word)
+        best = pictures.best_angle
+        assert pictures.gap(best) < 0.75 * pictures.chance_gap < pictures.gap(0)
+        said = [d for d in shapes.ANGLES if "That is" in shapes_chapter.finding(pictures, d, 0)]
+        assert said == [best]
+
+
+def test_claim_few_seeds_fit_themselves_and_little_else(lexicon):
+    fits = few_seeds.seed_fits(lexicon)
+    assert fits[10].on_seeds.percent >= 80
+    assert fits[10].on_test.percent < fits[SEEDS].on_test.percent / 4
+    for seeds, fit in fits.items():
+        assert ("pin down all" in seeds_chapter.finding(fits, seeds, 300)) == (fit.spanned > 99.99)
+
+
+def test_claim_the_right_pairing_keeps_links(lexicon):
+    for word in ["", *lexicon.words(np.arange(0, PAIRS, 150))[0]]:
+        graphs = word_graph.word_graphs(lexicon, word)
+        assert graphs.shared(18) > max(graphs.shared_by_chance(18), graphs.swapped(3).shared(18))
+        for links in graphs_chapter.LINKS:
+            for swaps in range(1, len(word_graph.SWAPS) + 1):
+                fell = graphs.swapped(swaps).shared(links) < graphs.shared(links)
+                assert ("down from" in graphs_chapter.finding(graphs, swaps, links)) == fell
+
+
+def test_claim_hard_steps_commit_and_soft_ones_hedge(lexicon):
+    task = first_step.small_task(lexicon)
+    hard, heaviest = run_method(task, "sgm"), []
+    for regularisation in first_step.REGULARISATIONS:
+        soft = steps_chapter.goat_run(task, regularisation)
+        step = first_step.first_step(hard, soft, "")
+        assert sorted(step.hard) == [0] * (first_step.CANDIDATES - 1) + [1]
+        heaviest.append(step.soft.max())
+        ahead = round(soft.accuracy.percent) > round(hard.accuracy.percent)
+        assert ("ahead of" in steps_chapter.finding(step, hard, soft)) == ahead
+    assert heaviest[0] < 0.5
+    assert heaviest[-1] > 2 * heaviest[0]
+
+
+def test_claim_hubs_are_chosen_too_often_and_round_trips_tell(lexicon):
+    space = hubs.frequent_space(lexicon)
+    cosine, *others = (hubs.first_choices(lexicon, space, p) for p in hubs_chapter.PENALTIES)
+    biggest = cosine.hubs(hubs_chapter.HUBS)
+    assert cosine.times_chosen[biggest].min() >= 5
+    assert others[-1].times_chosen[biggest].sum() < cosine.times_chosen[biggest].sum()
+    for now in (cosine, *others):
+        assert now.accuracy(returning=True).percent > now.accuracy(returning=False).percent
+        rose = round(now.accuracy().percent) > round(cosine.accuracy().percent)
+        assert ("rises" in hubs_chapter.finding(lexicon, cosine, now, "")) == rose
+
+
+def test_claim_a_closed_vocabulary_flatters(lexicon):
+    flattery = candidates.score_lists(lexicon)
+    strict = [score.strict.right for score in flattery.by_size.values()]
+    assert strict == sorted(strict, reverse=True)
+    assert flattery.matched.right > strict[0] > strict[-1]
+    full = flattery.by_size[len(lexicon.target)]
+    assert full.lenient.right < flattery.by_size[candidates.TEST_WORDS].lenient.right
+    assert f"**{full.strict.percent:.0f}%**" in scores_chapter.finding(flattery, 16_000)
