@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bli_app.figures.scores import COPYING
+from bli_core.analysis.projection import WordPairs
+from bli_core.analysis.trajectory import RoundCurves, StepCurves
+from bli_core.analysis.word_surroundings import Surroundings
 from bli_core.inputs.vectors import caseless
 from bli_core.report import RANKS, gold_words
 from bli_core.run import Run
@@ -54,6 +58,62 @@ def translation_table(runs: Mapping[str, Run]) -> pd.DataFrame:
 def seed_table(task: Task) -> pd.DataFrame:
     pairs = [(task.source.words[row], task.target.words[column]) for row, column in task.seeds]
     return pd.DataFrame(pairs, columns=["Source", "Target"])
+
+
+def pair_table(run: Run) -> pd.DataFrame:
+    """Every source word, by its row. One without a known translation has empty cells."""
+    task, pairs = run.task, WordPairs.of(run)
+    targets = np.array([*task.target.words, ""], object)
+    known = {
+        "Translation": targets[pairs.columns],
+        "Answer": targets[pairs.answers],
+        "Outcome": pairs.outcomes,
+    }
+    words = pd.DataFrame({"Source": task.source.words})
+    return words.join(pd.DataFrame(known, index=pairs.rows)).fillna("")
+
+
+def neighbour_table(task: Task, around: Surroundings, languages: tuple[str, str]) -> pd.DataFrame:
+    """The targets first, since they are the candidates."""
+    words = [task.source.words[row] for row in around.rows]
+    words += [task.target.words[column] for column in around.columns]
+    columns = {
+        "Word": words,
+        "Language": np.repeat(languages, [len(around.rows), len(around.columns)]),
+        "Cosine": around.cosines.astype(float).round(3),
+        "Rank": around.ranks,
+        "On map": around.picture_ranks,
+    }
+    frame, split = pd.DataFrame(columns), len(around.rows)
+    return pd.concat([frame[split:], frame[1:split]])
+
+
+def step_table(curves: Mapping[str, StepCurves]) -> pd.DataFrame:
+    parts = [
+        {
+            "Method": label,
+            "Step": range(len(each.objective)),
+            "Objective": each.objective.round(1),
+            "P@1 (%)": each.p_at_1.round(2),
+            "Entropy (bits)": each.entropy.round(3) + 0.0,
+            "Changed": each.changed,
+            "Step size": each.step_size,
+        }
+        for label, each in curves.items()
+    ]
+    return pd.concat(map(pd.DataFrame, parts))
+
+
+def round_table(curves: RoundCurves) -> pd.DataFrame:
+    columns = {
+        "Round": range(1, len(curves.stages) + 1),
+        "Stage": curves.stages,
+        "Pairs passed on": curves.passed,
+        "In the dictionary": curves.judged,
+        "Right": curves.right,
+        "P@1 (%)": curves.p_at_1.round(2),
+    }
+    return pd.DataFrame(columns)
 
 
 def search(frame: pd.DataFrame, text: str, columns: list[str]) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import numpy as np
 
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.errors import InputError
-from bli_core.inputs.limits import require_memory
+from bli_core.inputs import limits
 from bli_core.kernels.scores import HELD_ENTRIES
 from bli_core.kernels.threads import single_threaded_blas
 from bli_core.methods.description import OPEN_GRAPH_WORDS, Method, Size, Value
@@ -153,15 +153,25 @@ def check_runnable(task: Task, settings: Settings) -> None:
             f"{method.label} rotates one space onto the other, so it needs equal dimensions, not "
             f"{source.dimension} and {target.dimension}. SGM and GOAT compare graphs and do not."
         )
-    size = _size(task)
-    copies = 4 * 4 * 2 * size.words * size.dimension
-    states = 4 * int(settings.options.get("max_steps", 0) or 12) * size.dimension**2
-    plans = 4 * (min(size.nodes**2, HELD_ENTRIES) + 4 * size.nodes**2 * _starts_dense(settings))
-    require_memory(
-        copies + states + plans,
+    size = fitting = _size(task)
+    while fitting.words > 10 and _bytes_needed(fitting, settings) > 0.9 * limits.free_memory():
+        words = int(0.8 * fitting.words)
+        fitting = replace(size, words=words, nodes=min(size.nodes, words))
+    limits.require_memory(
+        _bytes_needed(size, settings),
         f"{method.label} on {size.words:,} words",
-        "A smaller vocabulary needs less, at least in proportion.",
+        f"A vocabulary of about {fitting.words:,} words would fit."
+        if fitting.words > 10
+        else "Use fewer dimensions or steps.",
     )
+
+
+def _bytes_needed(size: Size, settings: Settings) -> int:
+    copies = 8 * size.words * size.dimension
+    # The trace holds one d x d state a step, and an SVD about a dozen.
+    states = (12 + int(settings.options.get("max_steps", 0))) * size.dimension**2
+    dense_start = 4 * size.nodes**2 if settings.options.get("start") == "random" else 0
+    return 4 * (copies + states + min(size.nodes**2, HELD_ENTRIES) + dense_start)
 
 
 def expected_seconds(task: Task, settings: Settings) -> float:
@@ -177,10 +187,6 @@ def _size(task: Task) -> Size:
     words, seeds = max(len(task.source), len(task.target)), len(task.seeds)
     nodes = words - seeds if task.closed else min(words, OPEN_GRAPH_WORDS)
     return Size(words, max(task.source.dimension, task.target.dimension), seeds, nodes)
-
-
-def _starts_dense(settings: Settings) -> bool:
-    return settings.options.get("start") == "random"
 
 
 def _put_first(

@@ -4,10 +4,11 @@ import streamlit as st
 
 from bli_app import tables
 from bli_app.figures.scores import accuracy_bars, time_bars
+from bli_app.sections.run_downloads import draw_run_downloads
 from bli_app.server.memo import memoised
 from bli_app.ui import session
 from bli_app.ui.controls import PROTOCOLS
-from bli_app.ui.run_facts import page_title
+from bli_app.ui.run_facts import page_title, pick_run
 from bli_app.ui.widgets import chart, heading, notes, table
 from bli_core.report import summarise
 
@@ -52,3 +53,10 @@ seeds = st.expander(f"The {len(task.seeds):,} seeds", key="seed_list", on_change
 if seeds.open:
     with seeds:
         table(tables.seed_table(task), "seed-pairs", word_column="Source")
+
+files = st.expander(
+    "Download a run, its aligned vectors or its mapping", key="run_files", on_change="rerun"
+)
+if files.open:
+    with files:
+        draw_run_downloads(pick_run(runs)[1])

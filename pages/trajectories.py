@@ -1,1 +1,49 @@
-"""Page."""
+"""How graph matching and the iterative systems reach their answers."""
+
+import streamlit as st
+
+from bli_app.sections.player import draw_player
+from bli_app.sections.playground import draw_playground
+from bli_app.sections.steps import draw_curves, draw_landscape, draw_rounds
+from bli_app.ui import session
+from bli_app.ui.run_facts import page_title
+from bli_app.ui.widgets import sections
+from bli_core.analysis.trajectory import has_steps
+
+
+def offer(message: str, button: str, methods: list[str]) -> None:
+    st.info(message)
+    if not session.opened_runs():
+        st.button(button, on_click=session.add_methods, args=(methods,), icon=":material/add:")
+
+
+view = session.view()
+page_title("Trajectories", view)
+section = sections(["By step", "Landscape", "Player", "By round", "Playground"], "view")
+stepped = {label: run for label, run in view.runs.items() if has_steps(run)}
+in_rounds = {label: run for label, run in view.runs.items() if run.result.alignment.rounds}
+
+if section == "Playground":
+    draw_playground()
+elif section == "By round":
+    if in_rounds:
+        draw_rounds(in_rounds)
+    else:
+        offer(
+            "The iterative and combined systems work in rounds, each seeded by the one before. "
+            "None of them is among these runs.",
+            "Run Combination EP",
+            ["combo-ep"],
+        )
+elif not stepped:
+    offer(
+        "SGM (seeded FAQ) and GOAT climb towards a matching in steps. Neither is among these runs.",
+        "Run SGM and GOAT",
+        ["sgm", "goat"],
+    )
+elif section == "By step":
+    draw_curves(stepped)
+elif section == "Landscape":
+    draw_landscape(stepped)
+else:
+    draw_player(stepped, view.row)

@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from bli_app.server import memo
+from bli_core.analysis.isomorphism import Isomorphism, measure_isomorphism
+from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.progress import Progress
 from bli_core.protocols import closed_task, open_task
 from bli_core.storage.shelf import BUNDLED, Shelf
 from bli_core.task import Recipe, Task
@@ -35,6 +40,19 @@ class TaskChoice:
             return closed_task(source, target, dictionary, recipe.seeds, recipe.vocabulary)
         test = shelf.dictionary(recipe.test, *pair) if recipe.test else None
         return open_task(source, target, dictionary, recipe.seeds, recipe.vocabulary, test)
+
+
+def measure_languages(task: Task, shelf: Shelf | None, progress: Progress) -> Isomorphism:
+    """The likeness of a task's whole languages on `shelf`, or without one, of its own words."""
+    source, target = task.source, task.target
+    if shelf is None:
+        rows = np.concatenate([task.seeds, task.gold]).tolist()
+        pairs = tuple((source.words[row], target.words[column]) for row, column in rows)
+        dictionary = Dictionary(task.recipe.dictionary, pairs)
+    else:
+        dictionary = shelf.dictionary(task.recipe.dictionary, source.name, target.name)
+        source, target = (shelf.vectors(side.name).head(DEFAULT_WORDS) for side in (source, target))
+    return measure_isomorphism(source, target, dictionary, progress)
 
 
 # With 25 seeds a rotation fails, SGM succeeds and GOAT does better: the GOAT paper's story.

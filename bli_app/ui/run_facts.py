@@ -8,7 +8,8 @@ from bli_app.ui.session import View
 from bli_app.ui.widgets import LINKED, choice, plain
 from bli_core.run import Run
 
-MOST_SEGMENTS = 4
+# Longer lists of names are offered in a menu.
+MOST_SEGMENT_LETTERS = 36
 
 
 def page_title(title: str, view: View) -> None:
@@ -27,7 +28,7 @@ def pick_run(runs: Mapping[str, Run], key: str = "method") -> tuple[str, Run]:
     """One of the runs and its label, the most accurate at first. The choice follows the visitor."""
     labels = list(runs)
     best = max(labels, key=lambda label: runs[label].accuracy.right)
-    if len(labels) <= MOST_SEGMENTS:
+    if sum(len(label) + 3 for label in labels) <= MOST_SEGMENT_LETTERS:
         label = choice("Method", labels, key, best)
     else:
         label = st.selectbox("Method", labels, labels.index(best), key=key, width=220, **LINKED)

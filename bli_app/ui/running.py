@@ -44,6 +44,7 @@ def run_choice(choice: Choice, button_area: DeltaGenerator, status: DeltaGenerat
         disabled=bool(jobs) or not (found or missing),
         key="run_button",
     )
+    pressed |= st.session_state.pop("run_asked", False)
     arriving = not st.session_state.get("arrived")
     st.session_state["arrived"] = True
     if (pressed and not jobs) or arriving:

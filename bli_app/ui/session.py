@@ -84,6 +84,12 @@ def select_word(word: str) -> None:
     st.session_state["word"] = word
 
 
+def add_methods(names: Iterable[str]) -> None:
+    """Add methods to the settings and start them. Call it from a widget's callback."""
+    st.session_state["methods"] = list(dict.fromkeys([*st.session_state["methods"], *names]))
+    st.session_state["run_asked"] = True
+
+
 def opened_runs() -> list[str]:
     """The saved runs that are shown in place of the sidebar's settings, by identifier."""
     ids: list[str] = st.session_state.setdefault("opened", st.query_params.get_all("run"))

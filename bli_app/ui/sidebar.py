@@ -1,5 +1,7 @@
 """What every page shares: the settings, the Run button and the selected word."""
 
+from pathlib import Path
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -14,20 +16,10 @@ from bli_core.errors import InputError
 
 # More words than this are slow to send with every click. The rest can still be typed.
 LISTED_WORDS = 20_000
-# The table's own download would hand words such as =1+1 to a spreadsheet as formulas.
-_STYLE = """<style>
-[data-testid="stDataFrame"] button[aria-label="Download as CSV"] { display: none; }
-[data-testid="stSidebarHeader"] { height: 2.5rem; margin: 0.6rem 0 0.2rem; }
-[data-testid="stSidebarHeader"]::before {
-    content: "BLI Explorer"; font-size: 1.3rem; font-weight: 700;
-}
-[data-testid="stMainBlockContainer"] { padding-left: 2.2rem; padding-right: 2.2rem; }
-[data-testid="stCaptionContainer"] { opacity: 0.8; }
-</style>"""
 
 
 def draw_sidebar() -> None:
-    st.html(_STYLE)
+    st.html(Path(__file__).with_name("style.css"))
     status = st.container()
     with st.sidebar:
         settings, words = st.container(gap="xsmall"), st.container(gap="xsmall")

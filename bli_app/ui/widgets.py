@@ -8,6 +8,7 @@ from typing import Any, get_args
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.ui.session import select_word
 from bli_core.inputs.exports import TableFormat, table_bytes
@@ -46,7 +47,7 @@ def notes(texts: Iterable[str]) -> None:
 
 def sections(names: Sequence[str], key: str) -> str:
     """A row of tabs. Returns the open one, so that a page computes nothing for the others."""
-    with st.container(gap=None):
+    with st.container(key=f"sections-{key}"):
         tabs = st.tabs(names, key=key, on_change="rerun", bind="query-params")
     return next((name for name, tab in zip(names, tabs, strict=True) if tab.open), names[0])
 
@@ -59,14 +60,24 @@ def choice(label: str, options: Sequence[str], key: str, default: str | None = N
     return chosen
 
 
+def tall_area(key: str) -> DeltaGenerator:
+    """Room for a page's main figure, down to the foot of the window."""
+    return st.container(key=f"tall-{key}", height=400, border=False)
+
+
 def chart(
     figure: go.Figure,
     key: str,
     title: str,
     guide: str,
     on_select: Callable[[list[dict[str, Any]]], None] | None = None,
+    *,
+    area: DeltaGenerator | None = None,
 ) -> None:
-    """A figure under its heading, with a download button. `on_select` gets the chosen points."""
+    """A figure under its heading, with a download button. `on_select` gets the chosen points.
+
+    Given a `tall_area`, the figure fills it, and only the heading is drawn here.
+    """
     heading(title, guide)
     kinds = {trace.type for trace in figure.data}
     buttons = ["toImage"]
@@ -74,15 +85,16 @@ def chart(
         buttons += ["resetCameraDefault3d"]
     elif not figure.layout.xaxis.fixedrange:
         buttons += ["zoom2d", "pan2d", "resetScale2d"]
-        buttons += ["lasso2d"] if on_select and "scattergl" in kinds else []
+        buttons += ["lasso2d"] if on_select and figure.layout.dragmode == "pan" else []
     image_format = "png" if kinds & {"scatter3d", "scattergl"} else "svg"
 
     def selected() -> None:
         if on_select is not None:
             on_select(list(st.session_state[key]["selection"]["points"]))
 
-    st.plotly_chart(
+    (area or st).plotly_chart(
         figure,
+        height="stretch" if area else "content",
         key=key,
         alt=title,
         on_select=selected if on_select else "ignore",

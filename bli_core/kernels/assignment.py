@@ -40,16 +40,20 @@ def assign(scores: Scores, prices: Floats | None = None) -> Assignment:
     size = scores.shape[0]
     low, high = scores.extremes()
     span = high - low
+    if not np.isfinite(span):
+        raise ValueError("The scores must be finite.")
     if span == 0:
         return Assignment(np.arange(size, dtype=np.int32), np.zeros(size))
-    last_epsilon = span * max(float(np.finfo(scores.rows(slice(0, 1)).dtype).eps), FINEST_EPSILON)
-    # Measured from the lowest score, profits are small enough for the last epsilon to register.
-    prices = low + (np.zeros(size) if prices is None else prices * span)
+    precision = float(np.finfo(scores.rows(slice(0, 1)).dtype).eps)
+    # A bid that is lost in the rounding of a profit would be repeated for ever.
+    last_epsilon = max(span * precision, max(high, -low) * FINEST_EPSILON)
+    prices = np.zeros(size) if prices is None else prices * span
     candidates, profits = top_k(scores, CANDIDATES, prices)
     worth, bound = profits + prices[candidates], profits[:, -1].copy()
     spread = len(np.unique(candidates[:, 0])) / size
     epsilon = span * (WARM_EPSILON if spread >= WARM_SPREAD else COLD_EPSILON)
     while True:
+        epsilon = max(epsilon, last_epsilon)
         owner = np.full(size, -1, np.int32)
         waiting: Indices = np.arange(size, dtype=np.int32)
         while len(waiting := _bid(waiting, candidates, worth, bound, prices, owner, epsilon)):
@@ -58,7 +62,7 @@ def assign(scores: Scores, prices: Floats | None = None) -> Assignment:
             bound[waiting] = profits[:, -1]
         if epsilon <= last_epsilon:
             return Assignment(np.argsort(owner), (prices - prices.min()) / span)
-        epsilon = max(epsilon / EPSILON_RATIO, last_epsilon)
+        epsilon /= EPSILON_RATIO
 
 
 def _best_columns(scores: Scores, rows: Indices, prices: Floats) -> tuple[Indices, Floats]:

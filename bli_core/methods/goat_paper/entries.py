@@ -81,7 +81,7 @@ METHODS = (
     ),
     Method(
         "combo-ep",
-        "Combination, ending in Procrustes",
+        "Combination EP",
         "Graph matching and iterative Procrustes seed each other in turn; Procrustes answers.",
         GOAT_PAPER,
         "bli_core.methods.goat_paper.combination:ending_in_procrustes",
@@ -91,7 +91,7 @@ METHODS = (
     ),
     Method(
         "combo-eg",
-        "Combination, ending in graph matching",
+        "Combination EG",
         "Iterative Procrustes and graph matching seed each other in turn; the matching answers.",
         GOAT_PAPER,
         "bli_core.methods.goat_paper.combination:ending_in_graph",

@@ -1,0 +1,48 @@
+"""The Spaces tab that measures how alike the two spaces are in shape."""
+
+import math
+
+import streamlit as st
+
+from bli_app.server.tasks import measure_languages
+from bli_app.ui import session
+from bli_app.ui.waiting import on_request
+from bli_app.ui.widgets import heading, notes
+
+_MEASURES = {
+    "eigenvector_similarity": (
+        "Eigenvector similarity",
+        "How far apart the spectra of the two nearest-neighbour graphs are. Lower is more alike.",
+    ),
+    "gromov_hausdorff": (
+        "Gromov-Hausdorff distance",
+        "The largest mismatch between the distances at which words merge into clusters. "
+        "Lower is more alike.",
+    ),
+    "relational_similarity": (
+        "Relational similarity",
+        "Whether words that are close have translations that are close: Pearson's r between "
+        "their cosines. Higher is more alike.",
+    ),
+}
+
+
+def draw_likeness(view: session.View) -> None:
+    # A saved run may outlive its languages, so it is measured on the words that it holds.
+    shelf = None if session.opened_runs() else session.shelf()
+    heading(
+        "How alike are the two spaces?",
+        "Spaces of one shape are easier to align. No method takes part: these compare the "
+        f"most frequent words of the {'languages' if shelf else 'saved run'} before any alignment.",
+    )
+    measured = on_request(
+        measure_languages, view.task, shelf, label="Likeness", button="Measure (a few seconds)"
+    )
+    if measured is not None:
+        for column, (name, (label, meaning)) in zip(
+            st.columns(3, border=True), _MEASURES.items(), strict=True
+        ):
+            value = getattr(measured, name)
+            column.metric(label, "Not measured" if math.isnan(value) else f"{value:,.3f}")
+            column.caption(meaning)
+        notes(measured.notes)

@@ -1,0 +1,95 @@
+"""The Trajectories tab that plays the steps around the selected word."""
+
+import time
+from collections.abc import Mapping
+
+import streamlit as st
+
+from bli_app.figures.player import candidate_mass, step_matrices
+from bli_app.server.memo import memoised
+from bli_app.ui.widgets import LINKED, chart, plain
+from bli_core.analysis.replay import Replay, cast_around, leading_candidates, replay
+from bli_core.analysis.trajectory import trace_of
+from bli_core.arrays import Floats
+from bli_core.run import Run
+from bli_core.task import Task
+
+WORDS = 10
+CANDIDATES = 7
+FRAME_SECONDS = 0.8
+
+
+def draw_player(runs: Mapping[str, Run], row: int) -> None:
+    state, first = st.session_state, next(iter(runs.values()))
+    replays = {label: _replays(run, first, row) for label, run in runs.items()}
+    last = max(len(block.direction) for block, _ in replays.values())
+    watched = next(iter(replays.values()))[0].rows
+    word = plain(first.task.source.words[watched[0]])
+    if watched[0] != row:
+        st.caption(f"The selected word is a seed or outside the graph. Its nearest is *{word}*.")
+
+    def toggle() -> None:
+        state["playing"], state["frame_time"] = not state.get("playing"), time.monotonic()
+        if state["playing"] and state["step"] >= last:
+            state["step"] = 1
+
+    playing = bool(state.get("playing"))
+
+    @st.fragment(run_every=FRAME_SECONDS if playing else None)
+    def frame() -> None:
+        if (
+            playing
+            and state["playing"]
+            and time.monotonic() > state["frame_time"] + FRAME_SECONDS / 2
+        ):
+            state["step"] = min(state.get("step", 1) + 1, last)
+            state["playing"], state["frame_time"] = state["step"] < last, time.monotonic()
+        if bool(state.get("playing")) != playing:
+            st.rerun()  # Only a full run starts or stops the timer.
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", wrap=False):
+            icon = ":material/pause:" if playing else ":material/play_arrow:"
+            st.button("Pause" if playing else "Play", icon=icon, on_click=toggle, key="play")
+            step = st.slider(
+                "Step",
+                1,
+                max(last, 2),
+                format="Step %d",
+                key="step",
+                label_visibility="collapsed",
+                **LINKED,
+            )
+        nodes = len(trace_of(first).source_nodes)
+        chart(
+            step_matrices(runs, {label: block for label, (block, _) in replays.items()}, step),
+            "matrices",
+            f"Step {step} around *{word}*",
+            f"{len(watched)} of {nodes:,} words against their translations, so the diagonal is "
+            "right; stronger colour is more of a word's mass, or a larger centred gradient.",
+        )
+        for column, (label, run) in zip(
+            st.columns(len(runs), gap="medium"), runs.items(), strict=True
+        ):
+            with column:
+                chart(
+                    candidate_mass(run, replays[label][1], step),
+                    f"mass-{label}",
+                    f"Candidates of *{word}* in {label}",
+                    "The word's mass in the plan, from none (pale) to all, for its leading targets.",
+                )
+
+    frame()
+
+
+@memoised
+def _normalised(task: Task) -> tuple[Floats, Floats]:
+    return task.problem().normalised
+
+
+@memoised
+def _replays(run: Run, leader: Run, row: int) -> tuple[Replay, Replay]:
+    """The block of words around `row`, the same as `leader`'s, and its own leading candidates."""
+    spaces = _normalised(run.task)
+    pairs = cast_around(leader, spaces, row, WORDS)
+    whole = replay(run, spaces, pairs[:, 0])
+    candidates = leading_candidates(whole, int(pairs[0, 1]), CANDIDATES)
+    return whole.narrowed(pairs[:, 1]), whole.narrowed(candidates)

@@ -1,0 +1,175 @@
+"""The Spaces page's two tabs, and the projection that both draw."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.figures.spaces import Stage, bounds_of, word_map, word_zoom
+from bli_app.server.memo import memoised, remember
+from bli_app.server.runs import PICTURES
+from bli_app.tables import neighbour_table, pair_table, search
+from bli_app.ui import session
+from bli_app.ui.waiting import on_request
+from bli_app.ui.widgets import LINKED, chart, choice, heading, plain, table, tall_area
+from bli_core.analysis.projection import Frame, Positions, WordPairs
+from bli_core.analysis.umap_layout import cached_layouts, umap_layouts
+from bli_core.analysis.word_surroundings import surroundings
+from bli_core.arrays import Floats
+from bli_core.run import Run
+from bli_core.task import Task
+
+SAMPLES = (50, 200, 500, 1000, 3000, 10_000)
+NEIGHBOURS = 10
+LISTED_NEIGHBOURS = 50
+MOST_RINGS = 200
+
+frame_of = memoised(Frame.of)
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Where every word lies before and after alignment, and what the picture is of."""
+
+    name: str
+    before: Positions
+    after: Positions
+
+
+def project(view: session.View, run: Run, kind: str, dimensions: int) -> Projection:
+    """PCA at once. UMAP once a worker has laid it out, with PCA in its place until then."""
+    task, frame, target = view.task, frame_of(view.task), plain(view.languages[1])
+    layouts = _layouts(task) if kind == "UMAP" else None
+
+    def picture(of: Run | None) -> Positions:
+        key = ("picture", task.digest, of and of.id, dimensions, layouts is None)
+        if layouts is None:
+            return remember(key, lambda: frame.pca(of, dimensions))
+        return remember(key, lambda: frame.placed(of, layouts[dimensions]))
+
+    name = f"cosine UMAP of the {target} words"
+    if layouts is None:
+        name = f"PCA of the {target} words ({frame.principal[dimensions][1]:.0%} of the variance)"
+    return Projection(name, picture(None), picture(run))
+
+
+def _layouts(task: Task) -> dict[int, Floats] | None:
+    if (layouts := memoised(cached_layouts)(task)) is not None:
+        return layouts
+    # Choosing UMAP asks for it. After a cancel, or for other words, the button does.
+    start = not st.session_state.get("umap_asked")
+    st.session_state["umap_asked"] = True
+    return on_request(
+        umap_layouts, task, label="UMAP", button="Lay out with UMAP", start=start, queue=PICTURES
+    )
+
+
+def draw_map(view: session.View, run: Run, controls: DeltaGenerator, kind: str) -> None:
+    task, pairs = view.task, memoised(WordPairs.of)(run)
+    with controls:
+        dimensions = int(choice("Dimensions", ["2D", "3D"], "dimensions")[0])
+        count = st.selectbox("Pairs", SAMPLES, 1, key="pairs", width=95, **LINKED)
+        share = st.slider("Aligned", 0, 100, 100, 10, "%d%%", key="aligned", **LINKED)
+    projection = project(view, run, kind, dimensions)
+    words = memoised(pair_table)(run)
+    top = st.container()
+    left, right = st.columns([8, 5], gap="medium")
+    with right:
+        text = st.text_input(
+            "Search",
+            key="map_search",
+            placeholder="Search every word",
+            type="search",
+            label_visibility="collapsed",
+        )
+        listed, about = _listed(words, text or "", view)
+        st.caption(about)
+        table(listed, "map-words", word_column="Source", rows=8)
+
+    found = listed.index.to_numpy()[:MOST_RINGS] if text else np.empty(0, int)
+    shown = np.union1d(pairs.sample(count), np.flatnonzero(np.isin(pairs.rows, [view.row, *found])))
+    before, after = projection.before, projection.after
+    stage = Stage(task, view.languages, bounds_of(before.target, before.source))
+
+    def picked(points: list[dict[str, Any]]) -> None:
+        rows = sorted({row for point in points if (row := _row_of(point)) is not None})
+        if len(rows) == 1:
+            session.select_word(task.source.words[rows[0]])
+        st.session_state["lassoed"] = (task.source.digest, rows)
+
+    moment = {0: "before alignment", 100: "after alignment"}.get(share, f"{share}% of the way")
+    with left:
+        area = tall_area("map")
+    with top:
+        chart(
+            word_map(stage, before.towards(after, share / 100), pairs, shown, view.row, found),
+            "map",
+            f"Both languages {moment}",
+            f"{len(shown):,} of {len(pairs.rows):,} words shown, each joined to its translation, on a "
+            f"{projection.name}.",
+            picked,
+            area=area,
+        )
+    if run.result.matched:
+        st.caption("A matching has no space of its own: this is the rotation that fits it best.")
+
+
+def _row_of(point: dict[str, Any]) -> int | None:
+    data = point.get("customdata")
+    return None if data is None else int(np.ravel(data)[0])
+
+
+def _listed(words: pd.DataFrame, text: str, view: session.View) -> tuple[pd.DataFrame, str]:
+    digest, rows = st.session_state.get("lassoed", ("", []))
+    if text:
+        found = search(words, text, ["Source", "Translation", "Answer"])
+        return found, f"{len(found):,} of {len(words):,} words match, and are ringed on the map."
+    if digest == view.task.source.digest and rows:
+        return words.loc[rows], f"{len(rows):,} picked on the map. Click a row to select its word."
+    source = frame_of(view.task).before.source
+    closest = np.argsort(-(source @ source[view.row]))[:LISTED_NEIGHBOURS]
+    return words.iloc[closest], "Similar words. Click or lasso (2D) to list others."
+
+
+def draw_neighbourhood(view: session.View, run: Run, controls: DeltaGenerator, kind: str) -> None:
+    task, row = view.task, view.row
+    with controls:
+        fitted = choice("Axes", ["Fitted to these words", "The map's"], "axes") != "The map's"
+    projection = project(view, run, kind, 2)
+    pairs = np.concatenate([task.seeds, task.gold])
+    gold = pairs[pairs[:, 0] == row, 1]
+    answers = run.result.candidates[task.test_rows == row, 0]
+    around = surroundings(run, projection.after, row, NEIGHBOURS, np.concatenate([gold, answers]))
+    points = around.fitted_points() if fitted else around.map_points
+    count, word = min(NEIGHBOURS, len(task.target)), plain(view.word)
+
+    def picked(chosen: list[dict[str, Any]]) -> None:
+        for point in chosen[:1]:
+            if (clicked := _row_of(point)) is not None:
+                session.select_word(task.source.words[clicked])
+
+    top = st.container()
+    left, right = st.columns([8, 5], gap="medium")
+    with left:
+        area = tall_area("zoom")
+    with top:
+        stage = Stage(task, view.languages, bounds_of(points))
+        chart(
+            word_zoom(stage, around, points, gold, int(answers[0]) if len(answers) else None),
+            "zoom",
+            f"Around *{word}*",
+            f"Its {count} nearest words of each language, by cosine in the full space; drawn and "
+            f"true distances have a rank correlation of {around.fidelity(points):.2f}.",
+            picked,
+            area=area,
+        )
+    with right:
+        heading(
+            "What the map distorts",
+            f"Of its {count} nearest {plain(view.languages[1])} words, {around.kept(count)} are "
+            f"among the {count} nearest on the whole map, a {projection.name}.",
+        )
+        table(neighbour_table(task, around, view.languages), "neighbours", rows=8)

@@ -1,0 +1,95 @@
+import numpy as np
+import ot
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import linear_sum_assignment
+
+from bli_core.kernels import scores as scores_module
+from bli_core.kernels.assignment import assign
+from bli_core.kernels.scores import Scores
+from bli_core.kernels.sinkhorn import transport
+from bli_core.kernels.topk import top_k
+
+quick = settings(max_examples=40, deadline=None, derandomize=True, database=None)
+seeds = st.integers(0, 2**32 - 1)
+
+
+def low_rank(size, rank, seed=0, dtype=np.float32):
+    left, right = np.random.default_rng(seed).standard_normal((2, size, rank))
+    return left.astype(dtype), right.astype(dtype)
+
+
+def assert_optimal(matrix, columns, slack):
+    assert sorted(columns) == list(range(len(matrix)))
+    best = matrix[linear_sum_assignment(matrix, maximize=True)].sum(dtype=float)
+    assert matrix[np.arange(len(matrix)), columns].sum(dtype=float) >= best - slack
+
+
+@quick
+@given(seeds, st.integers(1, 600), st.integers(1, 90), st.integers(1, 100))
+def test_top_k_is_a_stable_sort(seed, rows, columns, k):
+    rng = np.random.default_rng(seed)
+    matrix = rng.integers(0, 9, (rows, columns)).astype(np.float32)
+    penalty = rng.integers(0, 3, columns).astype(np.float32)
+    found, values = top_k(Scores.of(matrix), k, penalty)
+    expected = np.argsort(penalty - matrix, axis=1, kind="stable")[:, :k]
+    assert np.array_equal(found, expected)
+    assert np.array_equal(values, np.take_along_axis(matrix - penalty, expected, 1))
+
+
+@quick
+@given(seeds, st.integers(1, 70), st.sampled_from([2, 5, 10**6]), st.sampled_from([0, -1e6]))
+def test_assignment_matches_scipy_with_and_without_ties(seed, size, levels, offset):
+    matrix = np.random.default_rng(seed).integers(0, levels, (size, size)) + float(offset)
+    assert_optimal(matrix, assign(Scores.of(matrix)).columns, 0)
+
+
+@pytest.mark.parametrize("rank", [1, 5, 60])
+def test_assignment_on_low_rank_scores_from_any_start(rank):
+    left, right = low_rank(600, rank)
+    matrix = left @ right.T
+    for prices in (None, np.random.default_rng(1).random(600)):
+        found = assign(Scores.product(left, right), prices)
+        assert_optimal(matrix, found.columns, 2e-7 * np.ptp(matrix) * 600)
+
+
+@quick
+@given(seeds, st.integers(1, 40), st.floats(0.1, 8))
+def test_transport_matches_pot(seed, size, sharpness):
+    matrix = np.random.default_rng(seed).random((size, size))
+    ones = np.ones(size)
+    expected = ot.sinkhorn(ones, ones, -matrix, 1 / sharpness, stopThr=1e-12, numItermax=10**5)
+    found = transport(Scores.of(matrix), sharpness, tolerance=1e-9)
+    assert found.converged
+    assert np.allclose(found.plan.toarray(), expected, atol=1e-6)
+
+
+def test_truncated_transport_is_sparse_and_near_pot_at_goats_sharpness():
+    left, right = low_rank(500, 10)
+    matrix = (left @ right.T).astype(float)
+    sharpness, ones = 500 / np.abs(matrix).max(), np.ones(500)
+    expected = ot.sinkhorn(ones, ones, -matrix, 1 / sharpness, numItermax=3000, warn=False)
+    found = transport(Scores.product(left, right), sharpness)
+    plan = found.plan.toarray()
+    assert found.converged and found.plan.nnz < 0.05 * plan.size
+    assert np.allclose(plan.sum(axis=1), 1, atol=1e-5)
+    assert np.abs(plan.sum(axis=0) - 1).mean() < 1e-2
+    assert np.abs(plan - expected).sum(axis=1).mean() < 0.1
+
+
+@pytest.mark.parametrize("sharpness", [1e-6, 1e3, 1e7])
+def test_extreme_sharpness_gives_a_finite_plan_and_an_honest_flag(sharpness):
+    found = transport(Scores.product(*low_rank(80, 3)), sharpness)
+    plan = found.plan.toarray()
+    assert np.allclose(plan.sum(axis=1), 1, atol=1e-5)
+    assert found.converged == (np.abs(plan.sum(axis=0) - 1).mean() < 1e-2)
+
+
+def test_scores_too_large_to_hold_give_the_same_answers(monkeypatch):
+    left, right = low_rank(400, 20, dtype=np.float64)
+    held = Scores.held_product(left, right)
+    monkeypatch.setattr(scores_module, "HELD_ENTRIES", 10)
+    streamed = Scores.held_product(left, right)
+    assert np.array_equal(assign(held).columns, assign(streamed).columns)
+    assert np.allclose(transport(held, 2).plan.toarray(), transport(streamed, 2).plan.toarray())
