@@ -16,13 +16,19 @@ PAGES = {
     "data": "upload_file",
     "runs": "history",
 }
+# Without an icon of its own, the browser would fetch each page's from a font service.
+ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
+    '<circle cx="11" cy="20" r="10" fill="#3A97D4"/><path d="M21 0l11 11-11 11-11-11z" '
+    'fill="#E69F00"/></svg>'
+)
 
 
 def main() -> None:
     # Imported here, so that the server listens while the numerics are still loading.
     from bli_app.ui.sidebar import draw_sidebar
 
-    st.set_page_config("BLI Explorer", layout="wide", initial_sidebar_state=330)
+    st.set_page_config("BLI Explorer", ICON, layout="wide", initial_sidebar_state=330)
     pages = [
         st.Page(f"pages/{name}.py", title=name.title(), icon=f":material/{icon}:")
         for name, icon in PAGES.items()

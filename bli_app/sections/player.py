@@ -74,7 +74,7 @@ def draw_player(runs: Mapping[str, Run], row: int) -> None:
                     candidate_mass(run, replays[label][1], step),
                     f"mass-{label}",
                     f"Candidates of *{word}* in {label}",
-                    "The word's mass in the plan, from none (pale) to all, for its leading targets.",
+                    "Its mass in the plan after each step, from none (pale) to all.",
                 )
 
     frame()

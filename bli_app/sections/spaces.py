@@ -108,8 +108,8 @@ def draw_map(view: session.View, run: Run, controls: DeltaGenerator, kind: str) 
             word_map(stage, before.towards(after, share / 100), pairs, shown, view.row, found),
             "map",
             f"Both languages {moment}",
-            f"{len(shown):,} of {len(pairs.rows):,} words shown, each joined to its translation, on a "
-            f"{projection.name}.",
+            f"{len(shown):,} of {len(pairs.rows):,} words shown, each joined to its translation, "
+            f"on a {projection.name}.",
             picked,
             area=area,
         )

@@ -64,8 +64,8 @@ def draw_landscape(runs: Mapping[str, Run]) -> None:
             trajectories.paths_over_contours(runs, curves, land),
             "landscape",
             "The paths over the objective's contours",
-            f"Each point is one step's plan, projected onto the plane that keeps {land.kept:.0%} of "
-            "their variance; the contours are the exact edge agreement within that plane.",
+            f"Each point is one step's plan, projected onto the plane that keeps {land.kept:.0%} "
+            "of their variance; the contours are the exact edge agreement within that plane.",
             area=area,
         )
 

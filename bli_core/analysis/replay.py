@@ -53,7 +53,7 @@ def replay(run: Run, spaces: tuple[Floats, Floats], rows: Indices) -> Replay:
 
 def _direction(step: Step, gradient: Floats, nodes: Indices) -> Floats:
     if step.assignment is not None:
-        return (np.arange(gradient.shape[1]) == step.assignment[nodes, None]).astype(np.float32)
+        return np.asarray(np.arange(gradient.shape[1]) == step.assignment[nodes, None], np.float32)
     assert step.sharpness is not None and step.potentials is not None
     logits = step.sharpness * gradient + step.potentials
     weights: Floats = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -60))
@@ -86,4 +86,5 @@ def leading_candidates(replayed: Replay, right: int, count: int) -> Indices:
     mass = replayed.plan[1:, 0]
     prominence = mass.max(axis=0) + mass[-1] + 3 * (replayed.columns == right)
     best = np.argsort(-prominence, kind="stable")[:count]
-    return replayed.columns[best[prominence[best] >= 0.01]]
+    leading: Indices = replayed.columns[best[prominence[best] >= 0.01]]
+    return leading

@@ -43,7 +43,7 @@ class StepCurves:
 def step_curves(run: Run) -> StepCurves:
     trace, task = trace_of(run), run.task
     partners = np.array([step.partners for step in trace.steps])
-    decided = (partners >= 0).all(axis=1)
+    decided = partners.min(axis=1) >= 0
     tested = np.isin(trace.source_nodes, task.test_rows)
     right = task.is_gold(trace.source_nodes[tested], trace.target_nodes[partners.T[tested]])
     changed = (partners[1:] != partners[:-1]).sum(axis=1)

@@ -59,4 +59,4 @@ def surroundings(run: Run, picture: Positions, row: int, count: int, also: Indic
         ranks = [(by > by[words, None]).sum(axis=1) + is_target for by in (cosines, closeness)]
         chosen.append(words)
         parts.append((vectors[words], points[words], np.minimum(cosines[words], 1), *ranks))
-    return Surroundings(*chosen, *map(np.concatenate, zip(*parts, strict=True)))
+    return Surroundings(chosen[0], chosen[1], *map(np.concatenate, zip(*parts, strict=True)))

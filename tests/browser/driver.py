@@ -24,7 +24,7 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
     "--enable-unsafe-swiftshader",
 ]
-PATIENCE = 90_000
+PATIENCE = int(os.environ.get("BLI_PATIENCE_MS", 90_000))
 expect.set_options(timeout=PATIENCE)
 
 

@@ -63,9 +63,9 @@ def test_click_lasso_and_search_fill_the_table(app, page):
     settle(page)
     assert len(listed(page)) > 3 and set(listed(page)) <= set(words)
 
-    assert "water" not in words
-    type_into(page, "map_search", "wasser")
-    assert "water" in listed(page) and "water" in language(page, "English")[0]
+    assert "night" not in words
+    type_into(page, "map_search", "nacht")
+    assert "night" in listed(page) and "night" in language(page, "English")[0]
 
 
 def test_a_neighbour_can_be_followed(app, page):
