@@ -20,6 +20,8 @@ OPERATIONS: dict[str, Callable[[Floats, Floats], Floats]] = {
     "unit": lambda vectors, _: unit(vectors),
     "add": np.add,
     "multiply": multiply,
+    "prelu": lambda vectors, slope: np.where(vectors > 0, vectors, slope * vectors),
+    "tanh": lambda vectors, _: np.tanh(vectors),
 }
 
 

@@ -1,0 +1,54 @@
+"""VecMap's final map: whiten, rotate, reweight, undo the whitening (Artetxe et al., AAAI 2018)."""
+
+import numpy as np
+
+from bli_core.arrays import Floats, Indices
+from bli_core.mapping import best_rotation
+from bli_core.methods.retrieval_paper.presets import SOUND_SEEDS_PER_DIMENSION
+
+# Variance below this share of the greatest is float32 rounding, which whitening must not amplify.
+RANK_TOLERANCE = 1e-10
+
+
+def final_map(source: Floats, target: Floats) -> tuple[Floats, Floats] | None:
+    """Both sides' matrices, fitted to paired rows. None unless the rows span every dimension."""
+    source, target = source.astype(np.float64), target.astype(np.float64)
+    source_roots, target_roots = _covariance_roots(source), _covariance_roots(target)
+    if source_roots is None or target_roots is None:
+        return None
+    left, values, right = np.linalg.svd(source_roots[0] @ (source.T @ target) @ target_roots[0])
+    source_matrix, target_matrix = (
+        (whiten @ (turn * np.sqrt(values)) @ turn.T @ restore @ turn).astype(np.float32)
+        for (whiten, restore), turn in ((source_roots, left), (target_roots, right.T))
+    )
+    return source_matrix, target_matrix
+
+
+def distinct_words(pairs: Indices) -> int:
+    """The number of words in `pairs`, on the side that has fewer."""
+    return min(len(np.unique(side)) for side in pairs.T)
+
+
+def sound_map(
+    source: Floats, target: Floats, pairs: Indices, rng: np.random.Generator
+) -> tuple[tuple[Floats, Floats], tuple[str, ...]]:
+    """The final map if `pairs` can bear it; otherwise a rotation, and a note that says so."""
+    paired, dimension = (source[pairs[:, 0]], target[pairs[:, 1]]), source.shape[1]
+    words = distinct_words(pairs)
+    if words >= SOUND_SEEDS_PER_DIMENSION * dimension and (matrices := final_map(*paired)):
+        return matrices, ()
+    rotation = best_rotation(*paired, rng).astype(np.float32)
+    note = (
+        f"Fitted a rotation in place of VecMap's final map: pairs of {words:,} words are too few "
+        f"or too alike to whiten {dimension} dimensions."
+    )
+    return (rotation, np.eye(dimension, dtype=np.float32)), (note,)
+
+
+def _covariance_roots(rows: Floats) -> tuple[Floats, Floats] | None:
+    """C to the powers -1/2 and 1/2, for C = rows.T @ rows."""
+    variances, axes = np.linalg.eigh(rows.T @ rows)
+    if variances[0] <= RANK_TOLERANCE * variances[-1]:
+        return None
+    roots = np.sqrt(variances)
+    return (axes / roots) @ axes.T, (axes * roots) @ axes.T

@@ -1,0 +1,117 @@
+"""L1 refinement: VecMap's source space, turned to lower the L1 loss (Peng et al., NAACL 2021)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy.integrate import ode
+
+from bli_core.arrays import Floats
+from bli_core.kernels.threads import map_row_blocks
+from bli_core.methods.problem import Alignment, Problem
+from bli_core.methods.retrieval_paper.induction import mutual_pairs
+from bli_core.methods.retrieval_paper.presets import L1, L1_REFINEMENT
+from bli_core.methods.retrieval_paper.reporting import clamp_notes, part
+from bli_core.methods.retrieval_paper.vecmap import vecmap
+from bli_core.progress import Progress
+from bli_core.retrieval.space import SharedSpace
+
+SHARPNESS = 1e8
+CHECK_INTERVAL = 1e-6
+SMALLEST_GAIN = 5e-3
+LARGEST_DRIFT = 1e-5
+MOST_HALVINGS = 20
+BLOCK_ROWS = 512
+
+
+def l1(problem: Problem, rng: np.random.Generator, progress: Progress, *, preset: str) -> Alignment:
+    settings = L1_REFINEMENT[preset]
+    start = vecmap(problem, rng, part(progress, 0, 0.4), mode="auto", preset=preset)
+    source = start.source_map(problem.source[: settings.searched])
+    target = start.target_map(problem.target[: settings.searched])
+    pairs = mutual_pairs(SharedSpace.of(source, target), settings.ranked, part(progress, 0.4, 0.6))
+    a, b = source[pairs[:, 0]].astype(np.float64), target[pairs[:, 1]].astype(np.float64)
+    rotation, outcome = l1_rotation(a, b, settings, part(progress, 0.6, 1))
+    notes = (
+        *(f"VecMap: {note}" for note in start.notes),
+        *clamp_notes(problem, settings.ranked, "for mutual pairs"),
+        f"Refined on {len(pairs):,} mutual pairs until {outcome}.",
+    )
+    return replace(start, source_map=start.source_map.then("multiply", rotation), notes=notes)
+
+
+def l1_rotation(a: Floats, b: Floats, settings: L1, progress: Progress) -> tuple[Floats, str]:
+    """An orthogonal H that lowers the sum of |aH - b| from that at H = I, and why it stopped."""
+    best = identity = np.eye(a.shape[1])
+    loss = l1_loss(best, a, b)
+    path = _integrated(a, b) if settings.integrated else _stepped(a, b)
+    for check in range(settings.checks):
+        progress(check / settings.checks, f"L1 loss {loss:,.2f}")
+        rotation = next(path, None)
+        if rotation is None:
+            return best, "the solver could go no further"
+        if np.abs(identity - rotation @ rotation.T).max() > LARGEST_DRIFT:
+            return best, "the map ceased to be orthogonal"
+        new_loss = l1_loss(rotation, a, b)
+        if not loss - new_loss >= SMALLEST_GAIN:
+            return best, "the loss stopped falling"
+        best, loss = rotation, new_loss
+    return best, f"the last of {settings.checks:,} checks"
+
+
+def l1_loss(rotation: Floats, a: Floats, b: Floats) -> float:
+    def of_block(rows: slice) -> float:
+        return float(np.abs(a[rows] @ rotation - b[rows]).sum())
+
+    return sum(map_row_blocks(of_block, len(a), BLOCK_ROWS))
+
+
+def l1_gradient(rotation: Floats, a: Floats, b: Floats, sharpness: float = SHARPNESS) -> Floats:
+    """The gradient of the loss with each |r| smoothed to r tanh(sharpness r)."""
+
+    def of_block(rows: slice) -> Floats:
+        z = sharpness * (a[rows] @ rotation - b[rows])
+        sign = np.tanh(z)
+        gradient: Floats = a[rows].T @ (sign + z * (1 - sign**2))
+        return gradient
+
+    total: Floats = np.sum(map_row_blocks(of_block, len(a), BLOCK_ROWS), axis=0)
+    return total
+
+
+def _flow(rotation: Floats, a: Floats, b: Floats) -> Floats:
+    """dH/dt: downhill, along the orthogonal matrices."""
+    gradient = l1_gradient(rotation, a, b)
+    turn = rotation.T @ gradient
+    return -rotation @ (turn - turn.T) / 2 - gradient + rotation @ turn
+
+
+def _integrated(a: Floats, b: Floats) -> Iterator[Floats]:
+    """Points on the flow, by the paper's solver."""
+    identity = np.eye(a.shape[1])
+    solver = ode(lambda _, flat: _flow(flat.reshape(identity.shape), a, b).ravel())
+    solver.set_integrator("vode", method="bdf", atol=1e-7, rtol=1e-5)
+    solver.set_initial_value(identity.ravel())
+    while True:
+        point = solver.integrate(solver.t + CHECK_INTERVAL)
+        if not solver.successful():
+            return
+        yield point.reshape(identity.shape).copy()
+
+
+def _stepped(a: Floats, b: Floats) -> Iterator[Floats]:
+    """Long steps along the flow, each returned to the orthogonal matrices, halved until it gains."""
+    rotation: Floats = np.eye(a.shape[1])
+    loss, length = l1_loss(rotation, a, b), 1 / max(len(a), 1)
+    while True:
+        direction = _flow(rotation, a, b)
+        for _ in range(MOST_HALVINGS):
+            left, _, right = np.linalg.svd(rotation + length * direction)
+            moved = left @ right
+            if (new_loss := l1_loss(moved, a, b)) <= loss - SMALLEST_GAIN:
+                break
+            length /= 2
+        else:
+            return
+        rotation, loss, length = moved, new_loss, 1.5 * length
+        yield rotation

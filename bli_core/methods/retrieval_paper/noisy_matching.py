@@ -1,0 +1,78 @@
+"""VecMap's induction: each word's best match in both directions, with scores dropped at random.
+
+If each score is kept with probability p, the best survivor is the k-th best of all, with k
+geometric. So k is drawn for each word, and no mask of the size of the scores is needed.
+"""
+
+import numpy as np
+from numba import njit
+
+from bli_core.arrays import Floats, Indices
+from bli_core.kernels.scores import HELD_ENTRIES, Scores, multiply
+from bli_core.kernels.topk import block_top_k, top_k
+from bli_core.retrieval.space import NEIGHBOURS
+
+TILE = 16
+
+
+def noisy_matches(
+    source: Floats, target: Floats, keep: float, rng: np.random.Generator
+) -> tuple[Indices, Indices, float]:
+    """Each source row's target, each target row's source, and the mean best cosine."""
+    source_order, source_ranks = _drawn_ranks(len(source), len(target), keep, rng)
+    target_order, target_ranks = _drawn_ranks(len(target), len(source), keep, rng)
+    forward, backward = _both_ways(source[source_order], target[target_order])
+    source_nearest = top_k(forward, NEIGHBOURS)[1]
+    source_penalty = source_nearest.mean(axis=1) / 2
+
+    def search_back(rows: slice, block: Floats) -> tuple[Floats, Indices]:
+        nearest = block_top_k(block, min(NEIGHBOURS, len(source)), None)[1]
+        return nearest, _at_ranks(block, target_ranks[rows], source_penalty)
+
+    target_nearest, sources = map(np.concatenate, zip(*backward.map(search_back), strict=True))
+    target_penalty = target_nearest.mean(axis=1) / 2
+    targets = np.concatenate(
+        forward.map(lambda rows, block: _at_ranks(block, source_ranks[rows], target_penalty))
+    )
+    best = [nearest[:, 0].mean(dtype=np.float64) for nearest in (source_nearest, target_nearest)]
+    return (
+        target_order[targets][np.argsort(source_order)],
+        source_order[sources][np.argsort(target_order)],
+        float(np.mean(best)),
+    )
+
+
+def _drawn_ranks(
+    words: int, candidates: int, keep: float, rng: np.random.Generator
+) -> tuple[Indices, Indices]:
+    """The words, and the rank from 0 that each will pick: sorted, so most blocks search little."""
+    ranks = np.minimum(rng.geometric(keep, words), candidates) - 1
+    order = np.argsort(-ranks, kind="stable")
+    return order, ranks[order]
+
+
+def _at_ranks(block: Floats, ranks: Indices, penalty: Floats) -> Indices:
+    columns = block_top_k(block, int(ranks.max()) + 1, penalty)[0]
+    return columns[np.arange(len(block)), ranks]
+
+
+def _both_ways(source: Floats, target: Floats) -> tuple[Scores, Scores]:
+    """The cosines and their transpose, from a single product if it can be held."""
+    if len(source) * len(target) > HELD_ENTRIES:
+        return Scores.product(source, target), Scores.product(target, source)
+    cosines, columns = multiply(source, target.T), np.arange(len(target))
+    return Scores.of(cosines), Scores(
+        (len(target), len(source)), lambda rows: _columns_as_rows(cosines, columns[rows])
+    )
+
+
+@njit(cache=True, nogil=True)
+def _columns_as_rows(matrix: Floats, columns: Indices) -> Floats:
+    rows = np.empty((len(columns), len(matrix)), matrix.dtype)
+    for start in range(0, len(matrix), TILE):
+        tile = matrix[start : start + TILE]
+        for j, column in enumerate(columns):
+            line = rows[j, start : start + TILE]
+            for i in range(len(tile)):
+                line[i] = tile[i, column]
+    return rows

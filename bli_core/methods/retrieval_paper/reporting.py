@@ -1,0 +1,17 @@
+"""Progress and notes that the baselines share."""
+
+from bli_core.methods.problem import Problem
+from bli_core.progress import Progress
+
+
+def part(progress: Progress, start: float, end: float) -> Progress:
+    """Progress of a stage that takes up the shares from `start` to `end`."""
+    return lambda share, message: progress(start + share * (end - start), message)
+
+
+def clamp_notes(problem: Problem, words: int, purpose: str) -> tuple[str, ...]:
+    """A note if a side has fewer than the `words` that a preset takes for `purpose`."""
+    fewest = min(len(problem.source), len(problem.target))
+    if fewest >= words:
+        return ()
+    return (f"The preset takes {words:,} words {purpose}; a side has only {fewest:,}, all used.",)
