@@ -25,7 +25,7 @@ OVERRELAXATION = 1.6
 # A start that misplaces more than this much mass per column is replaced by a rough solution.
 POOR_START = 0.9
 SUBSAMPLE_STRIDE = 5
-SMALLEST_SUBSAMPLE = 60
+SMALLEST_SUBSAMPLE, LARGEST_SUBSAMPLE = 60, 2000
 LANES = 128
 
 
@@ -75,7 +75,8 @@ def _rough_potentials(scores: Scores, sharpness: float) -> Floats:
     A large problem first takes its rows' levels from the solution of a subsample.
     """
     large = scores.shape[0] >= SUBSAMPLE_STRIDE * SMALLEST_SUBSAMPLE
-    sample = slice(0, None, SUBSAMPLE_STRIDE if large else 1)
+    stride = max(SUBSAMPLE_STRIDE, scores.shape[0] // LARGEST_SUBSAMPLE)
+    sample = slice(0, None, stride if large else 1)
     some_rows = scores.rows(sample) * sharpness
     corner = some_rows[:, sample]
     if large:

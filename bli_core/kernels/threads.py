@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -13,9 +13,15 @@ from threadpoolctl import ThreadpoolController
 T = TypeVar("T")
 
 BLOCK_ROWS = 256
+# Each thread holds a block, so more of them would cost memory for little speed.
+MOST_THREADS = 16
 
-_pool = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="bli-blocks")
-_blas_setting = threading.RLock()
+
+@cache
+def _pool_and_lock(process: int) -> tuple[ThreadPoolExecutor, AbstractContextManager[bool]]:
+    """One pair for each process: a forked child has none of its parent's threads."""
+    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    return ThreadPoolExecutor(threads, thread_name_prefix="bli-blocks"), threading.RLock()
 
 
 @cache
@@ -27,7 +33,7 @@ def _libraries() -> ThreadpoolController:
 def single_threaded_blas() -> Iterator[None]:
     """Keep BLAS to one thread: its idle threads spin, and would take the cores from ours."""
     # The setting belongs to the process, so callers on different threads take turns.
-    with _blas_setting, _libraries().limit(limits=1, user_api="blas"):
+    with _pool_and_lock(os.getpid())[1], _libraries().limit(limits=1, user_api="blas"):
         yield
 
 
@@ -37,4 +43,4 @@ def map_row_blocks(work: Callable[[slice], T], rows: int, block_rows: int = BLOC
         return [work(slice(0, rows))]
     blocks = [slice(start, min(start + block_rows, rows)) for start in range(0, rows, block_rows)]
     with single_threaded_blas():
-        return list(_pool.map(work, blocks))
+        return list(_pool_and_lock(os.getpid())[0].map(work, blocks))

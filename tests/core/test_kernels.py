@@ -1,3 +1,6 @@
+import multiprocessing
+import sys
+
 import numpy as np
 import ot
 import pytest
@@ -93,3 +96,15 @@ def test_scores_too_large_to_hold_give_the_same_answers(monkeypatch):
     streamed = Scores.held_product(left, right)
     assert np.array_equal(assign(held).columns, assign(streamed).columns)
     assert np.allclose(transport(held, 2).plan.toarray(), transport(streamed, 2).plan.toarray())
+
+
+def best_columns(_):
+    return top_k(Scores.product(*low_rank(600, 4)), 1)[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks by default.")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_kernels_work_in_a_forked_child():
+    expected = best_columns(None)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert np.array_equal(pool.apply_async(best_columns, [None]).get(60), expected)
