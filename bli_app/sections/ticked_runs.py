@@ -27,13 +27,15 @@ def draw_comparison(ticked: list[Listing]) -> None:
             guide += " These runs differ in their words or seeds, not only in their method."
         title = f"Accuracy, {protocol} protocol"
         chart(saved_accuracy_bars(runs), f"saved-{protocol}-accuracy", title, guide)
-        table(comparison_table(runs), f"saved-{protocol}-scores", columns=_COLUMNS, rows=20)
+        # Left to itself, the column would keep the width of the first labels that it held.
+        names = {"Run": st.column_config.TextColumn(width=30 + 6 * max(map(len, runs)))}
+        table(comparison_table(runs), f"saved-{protocol}-scores", columns=_COLUMNS | names, rows=20)
 
 
 def draw_export(ticked: list[Listing]) -> None:
     runs = labelled(ticked)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        label = st.selectbox("Run", runs, key="export-run", width=300, label_visibility="collapsed")
+        label = st.selectbox("Run", runs, key="export-run", width=360, label_visibility="collapsed")
         try:
             run = open_saved(session.shelf(), runs[label].id)
         except InputError as error:

@@ -65,8 +65,8 @@ def save(shelf: Shelf, run: Run) -> str | None:
         return f"The run was not saved, and stays open here. {error}"
     except OSError as error:
         return (
-            f"The run could not be saved ({error.strerror}). It stays open here: make room and "
-            "press Run to save it, or download it from the Compare page."
+            f"The run could not be saved under BLI_HOME ({error.strerror}). It stays open here: "
+            "download it from the Compare page, or press Run once the folder can be written."
         )
     return None
 

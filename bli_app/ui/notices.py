@@ -14,9 +14,7 @@ def describe(error: InputError | OSError) -> str:
     """A message for people. An OSError's own text would give a path away."""
     if isinstance(error, InputError):
         return str(error)
-    return (
-        f"The server could not write to its disk ({error.strerror}). Your saved work is unharmed."
-    )
+    return f"Could not write to BLI_HOME or the temporary folder ({error.strerror})."
 
 
 def notify(kind: Literal["success", "error"], text: str) -> None:

@@ -95,7 +95,8 @@ class SavedRuns:
         with store.locked():
             (self._folder / run_id).unlink(missing_ok=True)
             if not any(store.shelves.glob(f"*/runs/{run_id}")):
-                digests = store.vectors_of_run(run_id)
+                # A damaged run cannot say which vectors it needed.
+                digests = store.vectors_of_run(run_id) or store.stored_digests()
                 path.unlink(missing_ok=True)
                 store.drop_unused_vectors(digests)
 

@@ -103,10 +103,11 @@ class Shelf:
         return list(self._unreadable().values())
 
     def discard_unreadable(self) -> None:
-        """Delete the entries that `problems` names."""
+        """Delete the entries that `problems` names, and the vectors that only they needed."""
         with self.store.locked():
             for path in self._unreadable():
                 path.unlink()
+            self.store.drop_unused_vectors(self.store.stored_digests())
 
     def free_name(self, wanted: str, taken: Iterable[str] = ()) -> str:
         """An acceptable name like `wanted` that no language or dictionary here has."""

@@ -92,6 +92,9 @@ class Store:
             return list(json.loads(run.read("head.json"))["vectors"])
         return []
 
+    def stored_digests(self) -> list[str]:
+        return [path.stem for path in self.root.glob("store/vectors/*.vectors")]
+
     def drop_unused_vectors(self, digests: Iterable[str]) -> None:
         unused = set(digests)
         for path in self.shelves.glob("*/languages/*.json"):

@@ -173,13 +173,19 @@ def test_no_changed_byte_of_an_entry_breaks_a_start(own_home):
             assert len(shelf.vectors("s")) == 200
 
 
-def test_unreadable_entries_can_be_discarded(own_home):
-    shelf = Shelf()
+def test_discarding_what_is_damaged_frees_its_vectors_only(own_home):
+    shelf, late = Shelf(), other_run()
     run = fill(shelf)
-    next(own_home.glob(KINDS["language"])).write_text("{")
-    shelf.discard_unreadable()
-    assert (shelf.problems(), len(shelf.added_languages())) == ([], 1)
-    assert_same(SavedRuns().open(run.id), run)
+    before = files_under(own_home)
+    SavedRuns().save(late)
+    shelf.add_language("late", other_run(2).task.source)
+    for path in set(files_under(own_home)) - set(before):
+        if path.suffix in (".json", ".bli"):
+            path.write_text("{")
+    for discard in (shelf.discard_unreadable, lambda: SavedRuns().delete(late.id)):
+        discard()
+        assert_whole(shelf, run)
+    assert files_under(own_home) == before
 
 
 def test_a_later_format_is_named_and_left_alone(own_home):
