@@ -86,5 +86,5 @@ def two_graphs(graphs: WordGraphs, links: int, names: Pair, colours: Pair) -> go
         [*overlaid_edges(points, graphs.links(links), names, colours), nodes],
         showlegend=True,
         xaxis=BARE_AXIS | {"range": [-1.3, 1.3]},
-        yaxis=BARE_AXIS | {"range": [-1.3, 1.3], "scaleanchor": "x"},
+        yaxis=BARE_AXIS | {"range": [-1.3, 1.42], "scaleanchor": "x"},
     )

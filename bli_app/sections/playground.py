@@ -123,7 +123,7 @@ def _draw_noisy_graphs(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
         correlation = st.slider(
             "Correlation", 0.0, 1.0, 0.8, 0.05, key="toy_correlation", help=hint, **LINKED
         )
-        seeds = st.slider("Seed nodes", 0, 10, 3, key="toy_seeds", **LINKED)
+        seeds = st.slider("Seed nodes", 0, 10, 2, key="toy_seeds", **LINKED)
         hint = "Each number gives another random pair of graphs."
         draw = st.number_input("Pair of graphs", 1, 999, key="toy_graphs", help=hint, **LINKED)
     trial = memoised(shuffle_trial)(correlation, seeds, draw)

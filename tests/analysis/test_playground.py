@@ -89,6 +89,6 @@ def test_reruns_count_free_nodes_answers_and_fractional_steps():
 
 
 def test_node_order_moves_faq_and_not_goat():
-    faq, goat = shuffle_trial(0.8, 3, 1).reruns.values()
+    faq, goat = shuffle_trial(0.8, 2, 1).reruns.values()
     assert faq.distinct_answers > goat.distinct_answers == 1
     assert faq.fractional_steps > 0

@@ -8,6 +8,7 @@ import pytest
 from scipy.linalg import orthogonal_procrustes
 from scipy.optimize import linear_sum_assignment
 from scipy.stats import pearsonr
+from streamlit.testing.v1 import AppTest
 from threadpoolctl import threadpool_limits
 
 from bli_app.sections.learn import candidates as scores_chapter
@@ -127,6 +128,23 @@ def test_list_scores_agree_with_scipy(example):
     assert flattery.matched.right == matched.sum()
 
 
+@pytest.mark.parametrize(
+    ("source", "expected"), [("fr", "fr-ru False"), ("my vectors", "en-de True")]
+)
+def test_the_example_stands_in_for_a_pair_that_is_not_bundled(source, expected):
+    def script():
+        import streamlit as st
+
+        from bli_app.sections.learn.chapter import Lesson
+
+        lesson = Lesson.on_view()
+        st.text(f"{lesson.lexicon.source_code}-{lesson.lexicon.target_code} {lesson.stands_in}")
+
+    page = AppTest.from_function(script, default_timeout=60)
+    page.session_state["source"], page.session_state["target"] = source, "ru"
+    assert page.run().text[0].value == expected
+
+
 def test_claim_the_shapes_are_alike(lexicon):
     assert len(lexicon.pairs) == PAIRS
     correlation = shapes.cosine_correlation(lexicon)
@@ -171,16 +189,18 @@ def test_claim_hard_steps_commit_and_soft_ones_hedge(lexicon):
     assert heaviest[-1] > 2 * heaviest[0]
 
 
-def test_claim_hubs_are_chosen_too_often_and_round_trips_tell(lexicon):
+def test_claim_many_words_choose_the_same_hub(lexicon):
     space = hubs.frequent_space(lexicon)
     cosine, *others = (hubs.first_choices(lexicon, space, p) for p in hubs_chapter.PENALTIES)
     biggest = cosine.hubs(hubs_chapter.HUBS)
     assert cosine.times_chosen[biggest].min() >= 5
     assert others[-1].times_chosen[biggest].sum() < cosine.times_chosen[biggest].sum()
     for now in (cosine, *others):
-        assert now.accuracy(returning=True).percent > now.accuracy(returning=False).percent
+        text = hubs_chapter.finding(lexicon, cosine, now, "")
+        back, lost = (round(now.accuracy(returning=side).percent) for side in (True, False))
+        assert ("more often" in text, "less often" in text) == (back > lost, back < lost)
         rose = round(now.accuracy().percent) > round(cosine.accuracy().percent)
-        assert ("rises" in hubs_chapter.finding(lexicon, cosine, now, "")) == rose
+        assert ("rises" in text) == rose
 
 
 def test_claim_a_closed_vocabulary_flatters(lexicon):

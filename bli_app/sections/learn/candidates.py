@@ -36,7 +36,8 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             "That is a multiple-choice exam, and a method that uses each answer once can also "
             "work by elimination.\n\n"
             "A real user has no such list: every synonym and inflected form competes. So compare "
-            "two scores only if they had the same candidates."
+            "two scores only if they had the same candidates. The **open** protocol, under More "
+            "settings, offers every frequent word."
         )
         size = st.select_slider(
             "Candidates", LIST_SIZES, LIST_SIZES[3], key="tour_candidates", **LINKED
@@ -54,9 +55,5 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
 
 
 CHAPTER = Chapter(
-    "A closed vocabulary flatters the score",
-    draw,
-    "Compare under the open protocol",
-    "compare",
-    {"protocol": "Open"},
+    "A closed vocabulary flatters the score", draw, "Score methods both ways", "compare"
 )

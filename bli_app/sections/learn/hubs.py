@@ -28,10 +28,9 @@ def finding(lexicon: Lexicon, by_cosine: Choices, now: Choices, word: str) -> st
             new, old, f"falls from {old:.0f}% to", "stays at", f"rises from {old:.0f}% to"
         )
         text += f". The penalty leaves it {after}, and P@1 {change} {new:.0f}%"
-    text += (
-        f". Choices that come back are right {now.accuracy(returning=True).percent:.0f}% of the "
-        f"time, the others {now.accuracy(returning=False).percent:.0f}%."
-    )
+    back, lost = (now.accuracy(returning=returning).percent for returning in (True, False))
+    often = compared(back, lost, "less often than", "as often as", "more often than")
+    text += f". Choices that come back are right {often} the rest: {back:.0f}% to {lost:.0f}%."
     if (row := lexicon.source.find(word)) is None or row >= WORDS:
         return text
     there = now.forward[row]
@@ -46,9 +45,9 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
         st.markdown(
             "Once the spaces are aligned, each word chooses its nearest. But a word in a "
             "crowded region, a **hub**, is nearest to many.\n\n"
-            "A hub can choose only one of them back, so a **round trip** exposes the rest; BRTR "
-            "and BRSR build on that. CSLS instead charges each candidate for how crowded its "
-            "surroundings are."
+            "A hub can choose only one of them back, so a **round trip** casts doubt on the rest; "
+            "BRTR and BRSR build on that. CSLS instead charges each candidate for how crowded "
+            "its surroundings are."
         )
         label = "Penalty (0 is cosine, 1 is CSLS)"
         penalty = st.slider(
@@ -77,7 +76,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
 
 
 CHAPTER = Chapter(
-    "Hubs are chosen too often, and a round trip shows which choices to trust",
+    "Many words choose the same hub, and only one can make the round trip",
     draw,
     "Follow any word's round trip",
     "asymmetry",

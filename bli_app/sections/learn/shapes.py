@@ -12,13 +12,14 @@ from bli_core.analysis.tour.shapes import ANGLES, Pictures, cosine_correlation, 
 
 
 def finding(pictures: Pictures, degrees: int, correlation: float) -> str:
+    gap = f"a word lies **{pictures.gap(degrees):.2f}** from its translation on average"
+    least = pictures.gap(pictures.best_angle)
     if degrees == pictures.best_angle:
-        best = "That is the best turn"
+        turn = f"That is the best turn: {gap}"
     else:
-        best = f"The best turn makes it {pictures.gap(pictures.best_angle):.2f}"
+        turn = f"At {degrees}°, {gap}. The best turn makes it {least:.2f}"
     return (
-        f"At {degrees}°, a word lies **{pictures.gap(degrees):.2f}** from its translation on "
-        f"average. {best}, against {pictures.chance_gap:.2f} from a random word. "
+        f"{turn}, against {pictures.chance_gap:.2f} from a random word. "
         f"Across {PAIRS:,} words, the cosine of two words and that of their translations "
         f"correlate at **r = {correlation:.2f}**."
     )
