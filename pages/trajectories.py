@@ -17,15 +17,19 @@ def offer(message: str, button: str, methods: list[str]) -> None:
         st.button(button, on_click=session.add_methods, args=(methods,), icon=":material/add:")
 
 
-view = session.view()
-page_title("Trajectories", view)
+if session.shown():
+    page_title("Trajectories", session.view())
+else:
+    st.title("Trajectories", anchor=False)
 section = sections(["By step", "Landscape", "Player", "By round", "Playground"], "view")
-stepped = {label: run for label, run in view.runs.items() if has_steps(run)}
-in_rounds = {label: run for label, run in view.runs.items() if run.result.alignment.rounds}
-
 if section == "Playground":
     draw_playground()
-elif section == "By round":
+    st.stop()
+
+view = session.view()
+stepped = {label: run for label, run in view.runs.items() if has_steps(run)}
+in_rounds = {label: run for label, run in view.runs.items() if run.result.alignment.rounds}
+if section == "By round":
     if in_rounds:
         draw_rounds(in_rounds)
     else:
