@@ -6,6 +6,7 @@ from bli_core.errors import InputError
 from bli_core.methods.description import Method, Option, Size, Value
 from bli_core.methods.goat_paper import entries as goat_paper
 from bli_core.methods.retrieval_paper import entries as retrieval_paper
+from bli_core.methods.tempered.entries import TEMPERED
 
 # The most words a side that are coupled beside the seeds, and the most steps.
 GROMOV_PRESETS = {"fast": (2000, 30), "paper": (20_000, 300)}
@@ -29,7 +30,8 @@ GROMOV = Method(
 )
 
 METHODS = {
-    method.name: method for method in (*goat_paper.METHODS, *retrieval_paper.METHODS, GROMOV)
+    method.name: method
+    for method in (*goat_paper.METHODS, *retrieval_paper.METHODS, GROMOV, TEMPERED)
 }
 
 

@@ -1,0 +1,1 @@
+"""The tempered method: annealed matching of spaces whose spectra are flattened."""
