@@ -6,8 +6,11 @@ from typing import Literal
 import numpy as np
 
 from bli_core.arrays import Indices
+from bli_core.kernels.scores import multiply
+from bli_core.mapping import best_rotation, unit
 from bli_core.matching.directions import SoftDirection, hard_direction
 from bli_core.matching.frank_wolfe import FrankWolfe, Matching
+from bli_core.methods.goat_paper.both_ways import best_both_ways
 from bli_core.methods.goat_paper.nodes import Nodes
 from bli_core.methods.problem import Alignment, Problem
 from bli_core.progress import Progress
@@ -64,7 +67,12 @@ def matched_alignment(
     )
     notes = []
     if not problem.closed:
-        notes.append(f"Matched {len(nodes):,} frequent words and seeds, then fitted a rotation.")
+        confirmed = pairs[_confirmed(nodes, matching.partners, rng)]
+        pairs = np.concatenate([problem.seeds, confirmed])
+        notes.append(
+            f"Matched {len(nodes) - nodes.seeded:,} frequent words, then fitted a rotation to the "
+            f"seeds and the {len(confirmed):,} matches that are mutual neighbours."
+        )
     if not matching.converged:
         notes.append(f"Had not converged when it stopped at step {len(trace.steps) - 1}.")
     if trace.steps and not any(step.step_size for step in trace.steps):
@@ -76,6 +84,18 @@ def matched_alignment(
         converged=matching.converged,
         notes=tuple(notes),
     )
+
+
+def _confirmed(nodes: Nodes, partners: Indices, rng: np.random.Generator) -> Indices:
+    """The free nodes whose match is mutual by CSLS, under the rotation that fits all matches.
+
+    Many frequent words have no translation among the other side's, yet a matching must pair them.
+    """
+    rotation = best_rotation(nodes.source, nodes.target[partners], rng).astype(np.float32)
+    forward, backward = best_both_ways(unit(multiply(nodes.source, rotation)), nodes.target)
+    free = np.arange(nodes.seeded, len(nodes))
+    mutual: Indices = free[(forward[free] == partners[free]) & (backward[partners[free]] == free)]
+    return mutual
 
 
 def _match_once(
