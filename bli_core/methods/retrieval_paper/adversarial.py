@@ -43,7 +43,7 @@ def adversarial_map(
     source, target = source[: settings.sampled], target[: settings.sampled]
     dimension, hidden = source.shape[1], settings.hidden
     shapes = (dimension, hidden), (hidden, hidden), (hidden, 1)
-    discriminator = [random_linear(*shape, rng) for shape in shapes]
+    discriminator = [random_linear(inputs, outputs, rng) for inputs, outputs in shapes]
     best: Floats = np.eye(dimension, dtype=np.float32)
     matrix: Weights = best
     best_score, rate, setbacks = -np.inf, RATE, 0
@@ -103,4 +103,5 @@ def _mapping_step(
 ) -> jax.Array:
     fooling = jax.grad(lambda w: _loss(discriminator, jnp.vstack([x @ w, y]), SMOOTHING))
     matrix = matrix - rate * fooling(matrix)
-    return (1 + beta) * matrix - beta * matrix @ (matrix.T @ matrix)
+    pulled: jax.Array = (1 + beta) * matrix - beta * matrix @ (matrix.T @ matrix)
+    return pulled

@@ -71,8 +71,9 @@ def clbli(size: Size, options: Options) -> float:
 def _induction(size: Size, ranked: int, searched: int) -> float:
     """Both sides' crowding, which large vocabularies mostly prune, and a search each way."""
     words = min(size.words, searched)
-    return 2 * size.product_seconds(words, min(words, 40_000) + min(words, ranked))
+    return 1.6 * size.product_seconds(words, min(words, 40_000) + min(words, ranked))
 
 
 def _pair_search(size: Size, pairs: int, searched: int) -> float:
-    return 2 * size.product_seconds(min(pairs, size.words), min(size.words, searched))
+    # A word with several translations is searched for once.
+    return 1.3 * size.product_seconds(min(pairs, size.words), min(size.words, searched))

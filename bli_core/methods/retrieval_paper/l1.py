@@ -1,5 +1,6 @@
 """L1 refinement: VecMap's source space, turned to lower the L1 loss (Peng et al., NAACL 2021)."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -42,7 +43,8 @@ def l1(problem: Problem, rng: np.random.Generator, progress: Progress, *, preset
 
 def l1_rotation(a: Floats, b: Floats, settings: L1, progress: Progress) -> tuple[Floats, str]:
     """An orthogonal H that lowers the sum of |aH - b| from that at H = I, and why it stopped."""
-    best = identity = np.eye(a.shape[1])
+    identity = np.eye(a.shape[1])
+    best: Floats = identity
     loss = l1_loss(best, a, b)
     path = _integrated(a, b) if settings.integrated else _stepped(a, b)
     for check in range(settings.checks):
@@ -93,14 +95,16 @@ def _integrated(a: Floats, b: Floats) -> Iterator[Floats]:
     solver.set_integrator("vode", method="bdf", atol=1e-7, rtol=1e-5)
     solver.set_initial_value(identity.ravel())
     while True:
-        point = solver.integrate(solver.t + CHECK_INTERVAL)
+        # VODE warns when it gives up at a kink of the loss. The run's notes say that instead.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            point = solver.integrate(solver.t + CHECK_INTERVAL)
         if not solver.successful():
             return
         yield point.reshape(identity.shape).copy()
 
 
 def _stepped(a: Floats, b: Floats) -> Iterator[Floats]:
-    """Long steps along the flow, each returned to the orthogonal matrices, halved until it gains."""
+    """Long steps along the flow, each made orthogonal again and halved until it gains."""
     rotation: Floats = np.eye(a.shape[1])
     loss, length = l1_loss(rotation, a, b), 1 / max(len(a), 1)
     while True:

@@ -94,6 +94,10 @@ class Learner(NamedTuple):
     def of(cls, network: Autoencoder) -> "Learner":
         return cls(network, _adam.init(network))
 
+    def wait(self) -> None:
+        """Let JAX finish the steps that it has queued, so that progress reports are true."""
+        jnp.asarray(self.network.encoder.slopes).block_until_ready()
+
     def stepped(self, gradient: Autoencoder, rate: float) -> "Learner":
         direction, moments = _adam.update(gradient, self.moments)
         return Learner(

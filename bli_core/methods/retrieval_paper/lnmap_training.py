@@ -1,6 +1,5 @@
 """LNMap's schedule: pretraining, then rounds of mapping and induction."""
 
-import jax
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
@@ -34,7 +33,7 @@ def train(
     """Maps of both sides' raw vectors to the target's codes."""
     source, target = problem.normalised
     networks = _initial(source, target, seeds, settings, rng)
-    start = 0.4 if settings.pretraining_steps else 0
+    start = 0.1 if settings.linear_start else 0.4
     learner = _pretrained(networks[0], source, settings, rng, part(progress, 0, start / 2))
     fixed = _pretrained(networks[1], target, settings, rng, part(progress, start / 2, start))
     target_map = fixed.network.encoder.after(problem.normalisers[1])
@@ -54,7 +53,7 @@ def train(
                 learner, mappers = mapping_step(
                     learner, mappers, source[rows], target_codes[columns], masks, rates
                 )
-            jax.block_until_ready(mappers)
+            learner.wait()
             this_round(0.8 * epoch / settings.epochs, f"Round {number + 1}, epoch {epoch + 1}")
         source_map = mappers[0].after(learner.network.encoder.after(problem.normalisers[0]))
         if number + 1 < settings.rounds:
@@ -99,7 +98,7 @@ def _pretrained(
     learner = Learner.of(network)
     for step in range(settings.pretraining_steps):
         if step % STEPS_PER_REPORT == 0:
-            jax.block_until_ready(learner)
+            learner.wait()
             progress(step / settings.pretraining_steps, "Pretraining an autoencoder")
         rows = vectors[rng.integers(len(vectors), size=settings.batch)]
         masks = dropout_mask((4, settings.batch, HIDDEN), settings.dropout, rng)

@@ -37,8 +37,28 @@ class Muse:
 
 
 MUSE = {
-    "fast": Muse(True, FAST_WORDS, 256, 5000, 3, 1000, 3, 0.01, 3, 10_000, 10_000),
-    "paper": Muse(False, ALL_WORDS, 2048, 75_000, 5, 31_250, 5, 0.001),
+    "fast": Muse(
+        centred=True,
+        searched=FAST_WORDS,
+        hidden=256,
+        sampled=5000,
+        epochs=3,
+        steps=1000,
+        discriminator_steps=3,
+        orthogonalising=0.01,
+        refinements=3,
+        ranked_unsupervised=10_000,
+    ),
+    "paper": Muse(
+        centred=False,
+        searched=ALL_WORDS,
+        hidden=2048,
+        sampled=75_000,
+        epochs=5,
+        steps=1_000_000 // 32,
+        discriminator_steps=5,
+        orthogonalising=0.001,
+    ),
 }
 
 
@@ -54,8 +74,8 @@ class SelfLearning:
 
 
 VECMAP = {
-    "fast": SelfLearning(4000, 8, 1e-3, 120),
-    "paper": SelfLearning(20_000, 50, 1e-6, 10_000),
+    "fast": SelfLearning(words=4000, patience=8, gain=1e-3, longest_stage=120),
+    "paper": SelfLearning(words=20_000, patience=50, gain=1e-6, longest_stage=10_000),
 }
 
 
@@ -63,33 +83,53 @@ VECMAP = {
 class Rcsls:
     centred: bool
     searched: int
-    rate: float
+    rate: float = 25
     updates: int = 11
 
 
-RCSLS = {"fast": Rcsls(True, FAST_WORDS, 25), "paper": Rcsls(False, ALL_WORDS, 25)}
+RCSLS = {
+    "fast": Rcsls(centred=True, searched=FAST_WORDS),
+    "paper": Rcsls(centred=False, searched=ALL_WORDS),
+}
 
 
 @dataclass(frozen=True)
 class Lnmap:
-    """`epochs` are per round. `added` more induced pairs are allowed after each round."""
+    """`epochs` are per round, and each round allows `added` more induced pairs.
+
+    With a `linear_start`, the encoders begin as Procrustes' solution and not at random.
+    """
 
     pretraining_steps: int
     rounds: int
     epochs: int
-    rate: float
-    dropout: float
-    mapper_dropout: float
-    added: int
     ranked: int
     searched: int
     linear_start: bool
+    rate: float = 1e-4
+    dropout: float = 0.25
+    mapper_dropout: float = 0.1
+    added: int = 2000
     batch: int = 128
 
 
 LNMAP = {
-    "fast": Lnmap(100, 3, 8, 1e-4, 0.25, 0.1, 2000, 10_000, FAST_WORDS, True),
-    "paper": Lnmap(25 * 100_000 // 128, 10, 100, 1e-4, 0.25, 0.1, 2000, 15_000, 30_000, False),
+    "fast": Lnmap(
+        pretraining_steps=100,
+        rounds=3,
+        epochs=8,
+        ranked=10_000,
+        searched=FAST_WORDS,
+        linear_start=True,
+    ),
+    "paper": Lnmap(
+        pretraining_steps=25 * 100_000 // 128,
+        rounds=10,
+        epochs=100,
+        ranked=15_000,
+        searched=30_000,
+        linear_start=False,
+    ),
 }
 
 
@@ -103,7 +143,10 @@ class L1:
     ranked: int = 10_000
 
 
-L1_REFINEMENT = {"fast": L1(False, 60, FAST_WORDS), "paper": L1(True, 5000, ALL_WORDS)}
+L1_REFINEMENT = {
+    "fast": L1(integrated=False, checks=60, searched=FAST_WORDS),
+    "paper": L1(integrated=True, checks=5000, searched=ALL_WORDS),
+}
 
 
 @dataclass(frozen=True)
@@ -123,8 +166,26 @@ class Clbli:
     searched: int = ALL_WORDS
 
 
-_CLBLI_5K = Clbli(2, 201, 1.5, 0.99, 150, 60_000, 10_000, trains_on_added=False)
-_CLBLI_1K = Clbli(3, 51, 2.0, 1.0, 60, 20_000, 6000, trains_on_added=True)
+_CLBLI_5K = Clbli(
+    rounds=2,
+    steps=201,
+    rate=1.5,
+    decay=0.99,
+    negatives=150,
+    ranked=60_000,
+    added=10_000,
+    trains_on_added=False,
+)
+_CLBLI_1K = Clbli(
+    rounds=3,
+    steps=51,
+    rate=2.0,
+    decay=1.0,
+    negatives=60,
+    ranked=20_000,
+    added=6000,
+    trains_on_added=True,
+)
 
 
 def clbli_settings(preset: str, seeds: int) -> Clbli:

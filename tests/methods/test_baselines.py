@@ -1,0 +1,115 @@
+"""The retrieval paper's baselines, through `run_method`, on a planted rotation."""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bli_core.errors import InputError
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.vectors import Vectors
+from bli_core.methods.retrieval_paper import presets
+from bli_core.protocols import closed_task, open_task
+from bli_core.retrieval.settings import Retrieval
+from bli_core.run import Settings, run_method
+
+NAMES = ("muse", "vecmap", "rcsls", "lnmap", "l1", "clbli")
+
+
+def planted(seeds, make=open_task, words=300, dimension=12, turn=None):
+    """Uneven clusters, and a noisy, shuffled, rotated copy. `turn` keeps the rotation modest."""
+    rng = np.random.default_rng(0)
+    centres = rng.standard_normal((8, dimension))
+    source = centres[rng.choice(8, words, p=np.arange(1, 9) / 36)]
+    source = source + 0.6 * rng.standard_normal(source.shape)
+    draw = rng.standard_normal((dimension, dimension))
+    left, _, right = np.linalg.svd(draw if turn is None else np.eye(dimension) + turn * draw)
+    order = rng.permutation(words)
+    target = (source @ left @ right + 0.01 * rng.standard_normal(source.shape))[order]
+    return make(
+        Vectors("s", tuple(f"s{row}" for row in range(words)), source.astype(np.float32)),
+        Vectors("t", tuple(f"t{row}" for row in order), target.astype(np.float32)),
+        Dictionary("planted", tuple((f"s{row}", f"t{row}") for row in range(words))),
+        seeds,
+    )
+
+
+@pytest.mark.parametrize("make", [open_task, closed_task])
+@pytest.mark.parametrize("name", NAMES)
+def test_recovers_a_planted_rotation(name, make):
+    shares = []
+    run = run_method(planted(100, make), name, lambda share, _: shares.append(share))
+    assert run.accuracy.percent >= 95
+    assert shares == sorted(shares) and shares[0] >= 0 and shares[-1] <= 1
+
+
+@pytest.mark.parametrize("name", ["muse", "rcsls", "l1", "clbli"])
+def test_the_published_settings_recover_it(name):
+    assert run_method(planted(100), Settings(name, {"preset": "paper"})).accuracy.percent >= 95
+
+
+def test_lnmap_learns_it_from_random_weights(monkeypatch):
+    short = replace(presets.LNMAP["paper"], pretraining_steps=60, rounds=2, epochs=80, rate=1e-3)
+    monkeypatch.setitem(presets.LNMAP, "paper", short)
+    assert run_method(planted(120), Settings("lnmap", {"preset": "paper"})).accuracy.percent >= 90
+
+
+def test_rcsls_can_keep_its_map_within_the_spectral_ball():
+    run = run_method(planted(100), Settings("rcsls", {"constraint": "spectral"}))
+    assert run.accuracy.percent >= 95
+    assert np.linalg.norm(run.result.alignment.source_map.layers[-1].values, 2) < 1 + 1e-5
+
+
+@pytest.mark.parametrize("preset", ["fast", "paper"])
+@pytest.mark.parametrize(
+    ("seeds", "mode"), [(0, "unsupervised"), (8, "self-learning"), (100, "supervised")]
+)
+def test_vecmap_chooses_its_mode_by_the_seeds(seeds, mode, preset):
+    run = run_method(planted(seeds), Settings("vecmap", {"preset": preset}))
+    assert f"Ran in {mode} mode." in run.result.alignment.notes
+    assert run.accuracy.percent >= 95
+
+
+@pytest.mark.parametrize(
+    ("seeds", "mode", "reason"),
+    [(0, "self-learning", "needs seeds"), (5, "supervised", "span all 12 dimensions")],
+)
+def test_a_vecmap_mode_that_cannot_work_says_why(seeds, mode, reason):
+    with pytest.raises(InputError, match=reason):
+        run_method(planted(seeds), Settings("vecmap", {"mode": mode}))
+
+
+def test_the_adversarial_game_finds_what_refinement_alone_cannot(monkeypatch):
+    task = planted(0, turn=0.8)
+    assert run_method(task, "muse").accuracy.percent >= 95
+    monkeypatch.setitem(presets.MUSE, "fast", replace(presets.MUSE["fast"], steps=0))
+    assert run_method(task, "muse").accuracy.percent < 50
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_one_seed_and_fewer_words_than_dimensions_give_a_repeatable_result(name):
+    task = planted(1, words=8)
+    settings = Settings(name, retrieval=Retrieval.named("brsr"))
+    first, second = (run_method(task, settings).result for _ in range(2))
+    assert np.isfinite(first.scores).all()
+    assert np.array_equal(first.scores, second.scores)
+    assert any("a side has only 8" in note for note in first.alignment.notes)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_raising_in_the_callback_cancels(name):
+    def cancel(share, _):
+        if 0.2 < share < 0.9:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        run_method(planted(8), name, cancel)
+
+
+@pytest.mark.parametrize(("name", "seeds"), [("lnmap", 100), ("muse", 0)])
+def test_without_the_extra_the_message_says_how_to_install_it(name, seeds, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jax", None)
+    with pytest.raises(InputError, match=r'pip install "\.\[neural\]"'):
+        run_method(planted(seeds), name)
+    assert run_method(planted(100), "muse").accuracy.percent >= 95
