@@ -1,0 +1,87 @@
+"""Every tab of the pages that draw runs, on runs unlike the example."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from planted import planted_languages, planted_task
+from streamlit.testing.v1 import AppTest
+
+from bli_core import Retrieval, Settings, run_method
+from bli_core.protocols import closed_task, open_task
+
+PAGES = Path(__file__).parents[1] / "pages"
+TAB_KEYS = {
+    "compare": None,
+    "spaces": "scope",
+    "trajectories": "view",
+    "asymmetry": "asymmetry",
+    "errors": "errors",
+}
+
+
+def unequal_dimensions():
+    source, target, dictionary = planted_languages(words=60)
+    return closed_task(source, replace(target, matrix=target.matrix[:, :7].copy()), dictionary, 5)
+
+
+def open_with_unlisted_words():
+    source, target, dictionary = planted_languages(words=120, noise=0.7)
+    return open_task(source, target.head(100), replace(dictionary, pairs=dictionary.pairs[:80]), 30)
+
+
+CASES = {
+    "two words": (lambda: planted_task(seeds=1, words=2), ["procrustes", "sgm", "goat"]),
+    "no seeds": (lambda: planted_task(seeds=0, words=40), ["goat", "tempered"]),
+    "all right": (planted_task, ["procrustes"]),
+    "unequal dimensions": (unequal_dimensions, ["sgm", "goat"]),
+    "open": (open_with_unlisted_words, ["vecmap", "sgm", "goat", "combo-eg"]),
+    "one method twice": (
+        lambda: planted_task(seeds=10, words=80, noise=0.8),
+        [
+            Settings("goat", {"start": "random"}),
+            Settings("goat", retrieval=Retrieval.named("brtr")),
+        ],
+    ),
+}
+
+
+@pytest.fixture(scope="module", params=CASES)
+def runs(request):
+    make_task, methods = CASES[request.param]
+    task = make_task()
+    return [run_method(task, method) for method in methods]
+
+
+def draw(page, runs, row):
+    import runpy
+
+    import streamlit as st
+
+    from bli_app.ui import session
+
+    session.show(runs)
+    st.session_state["row"] = row
+    runpy.run_path(page)
+
+
+@pytest.mark.parametrize("page", TAB_KEYS)
+def test_every_tab_draws_for_seeds_test_words_and_unlisted_words(runs, page):
+    task = runs[0].task
+
+    def drawn(row, tab=None):
+        app = AppTest.from_function(
+            draw, args=(f"{PAGES / page}.py", runs, row), default_timeout=60
+        )
+        if tab:
+            app.query_params[TAB_KEYS[page]] = tab
+        assert not app.run().exception, (tab, row)
+        return app
+
+    first = drawn(int(task.test_rows[0]))
+    assert first.title[0].value == page.title()
+    for tab in [each.label for each in first.tabs if each.label != "Playground"]:
+        for row in {0, int(task.test_rows[0]), len(task.source) - 1}:
+            app = drawn(row, tab)
+            assert app.session_state[TAB_KEYS[page]] == tab
+            assert "nan" not in " ".join(each.value for each in app.caption).lower().split()
