@@ -1,6 +1,6 @@
 """BRTR and BRSR (Ding, Cao and Zhao, 2024): ask each candidate whether it points back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import product
 
 import numpy as np
@@ -19,22 +19,29 @@ class RoundTrips:
     """For each of `rows`, its best targets, and its own rank among each one's best sources.
 
     `candidates`, `similarities` and `back_ranks` are (rows, DEPTH). A back rank counts from 1, and
-    is `MISS` beyond `DEPTH`.
+    is `MISS` beyond `DEPTH`. `sources` is (rows, DEPTH, DEPTH): each candidate's best sources.
     """
 
     rows: Indices
     candidates: Indices
     similarities: Floats
     back_ranks: Indices
+    sources: Indices
 
     @classmethod
     def of(cls, space: SharedSpace, rows: Indices, similarity: str) -> "RoundTrips":
         candidates, similarities = space.nearest(rows, DEPTH, similarity)
         targets, places = np.unique(candidates, return_inverse=True)
         sources = space.reversed().nearest(targets, DEPTH, similarity)[0]
-        hits = sources[places.reshape(candidates.shape)] == rows[:, None, None]
+        sources = sources[places.reshape(candidates.shape)]
+        hits = sources == rows[:, None, None]
         back_ranks = np.where(hits.any(axis=2), hits.argmax(axis=2) + 1, MISS)
-        return cls(rows, candidates, similarities, back_ranks)
+        return cls(rows, candidates, similarities, back_ranks, sources)
+
+    def only(self, row: int) -> "RoundTrips":
+        """The trips of one of `rows`."""
+        kept = self.rows == row
+        return RoundTrips(*(getattr(self, each.name)[kept] for each in fields(self)))
 
     def sides(self, rule: str, m: int) -> tuple[Floats, Floats]:
         """The paper's Score_S and Score_T of every candidate."""

@@ -1,0 +1,61 @@
+"""How many neighbours a word shares with its translation. No alignment takes part."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bli_core.arrays import Floats, Indices, Mask
+from bli_core.kernels.scores import Scores
+from bli_core.kernels.topk import top_k
+from bli_core.progress import Progress, silent
+from bli_core.task import Task, among
+
+NEIGHBOURS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Overlap:
+    """For each of `pairs`, the nearest words of both its sides, each in its own language.
+
+    `links[pair, i, j]` is whether the dictionary pairs source neighbour i with target neighbour j.
+    """
+
+    pairs: Indices
+    sources: Indices
+    targets: Indices
+    links: Mask
+
+    @property
+    def shared(self) -> Indices:
+        """How many of each word's neighbours have a translation among its translation's."""
+        counts: Indices = self.links.any(axis=2).sum(axis=1)
+        return counts
+
+    def places(self, rows: Indices) -> Indices:
+        """Where source rows that have a translation stand in `pairs`."""
+        return np.searchsorted(self.pairs[:, 0], rows)
+
+
+def overlap(task: Task, progress: Progress = silent) -> Overlap:
+    """Of every word that has a translation, with the first that `translations` gives.
+
+    Only words of the dictionary count as neighbours, since no other could be seen to be shared.
+    """
+    known = np.concatenate([task.gold, task.seeds, task.listed])
+    pairs = known[np.unique(known[:, 0], return_index=True)[1]]
+    neighbours = []
+    for side, vectors in enumerate((task.source, task.target)):
+        progress(side / 2, "Finding neighbours")
+        pool = np.unique(known[:, side])
+        normalised = task.problem().normalisers[side](vectors.matrix[pool])
+        neighbours.append(pool[_nearest_others(normalised, pool.searchsorted(pairs[:, side]))])
+    sources, targets = neighbours
+    links = among(known, sources.ravel(), np.repeat(targets, sources.shape[1], axis=0))
+    return Overlap(pairs, sources, targets, links.reshape(*sources.shape, targets.shape[1]))
+
+
+def _nearest_others(vectors: Floats, rows: Indices) -> Indices:
+    nearest = top_k(Scores.product(vectors[rows], vectors), NEIGHBOURS + 1)[0]
+    # A word need not come first in its own list: another may have the same vector.
+    others = np.argsort(nearest == rows[:, None], axis=1, kind="stable")[:, :-1]
+    return np.take_along_axis(nearest, others, 1)

@@ -1,0 +1,68 @@
+"""One word's candidates under a run, and the seeds that drew it to them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bli_core.analysis.translations import place_in_test
+from bli_core.arrays import Floats, Indices
+from bli_core.mapping import Mapping
+from bli_core.progress import Progress, silent
+from bli_core.run import Run, retrieve
+from bli_core.task import Task
+
+
+def word_candidates(run: Run, row: int, progress: Progress = silent) -> tuple[Indices, Floats]:
+    """Targets and scores, best first: as stored for a test word, and retrieved for any other."""
+    if (place := place_in_test(run.task, row)) is not None:
+        return run.result.candidates[place], run.result.scores[place]
+    progress(0.0, "Translating")
+    columns, scores = retrieve(run.space, np.array([row]), run.retrieval)
+    return columns[0], scores[0]
+
+
+def holder_of(run: Run, column: int) -> int | None:
+    """The source row to which a matching gave this target."""
+    partners = run.result.alignment.partners
+    if not run.result.matched or partners is None:
+        return None
+    return int(np.flatnonzero(partners == column)[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Pulls:
+    """Some seed pairs, their cosines to a word, and their (targets, seeds) cosines to targets."""
+
+    seeds: Indices
+    to_word: Floats
+    to_targets: Floats
+
+    @property
+    def strengths(self) -> Floats:
+        """Each seed's term in the sum that Procrustes and graph matching both start from."""
+        return self.to_word * self.to_targets
+
+
+@dataclass(frozen=True, eq=False)
+class SeedVectors:
+    """Both sides of the seeds, each normalised within its own language."""
+
+    normalisers: tuple[Mapping, Mapping]
+    source: Floats
+    target: Floats
+
+    @classmethod
+    def of(cls, task: Task) -> "SeedVectors":
+        source, target = normalisers = task.problem().normalisers
+        rows, columns = task.seeds.T
+        return cls(
+            normalisers, source(task.source.matrix[rows]), target(task.target.matrix[columns])
+        )
+
+    def pulls(self, task: Task, row: int, columns: Indices, most: int) -> Pulls:
+        """The seeds that pull the word hardest towards any of `columns`, the hardest first."""
+        to_word = self.source @ self.normalisers[0](task.source.matrix[[row]])[0]
+        to_targets = self.normalisers[1](task.target.matrix[columns]) @ self.target.T
+        strengths = Pulls(task.seeds, to_word, to_targets).strengths
+        kept = np.argsort(-strengths.max(axis=0), kind="stable")[:most]
+        return Pulls(task.seeds[kept], to_word[kept], to_targets[:, kept])
