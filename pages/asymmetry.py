@@ -1,1 +1,31 @@
-"""Page."""
+"""Whether translations point back, and reranking by that."""
+
+import streamlit as st
+
+from bli_app.sections.reranking import draw_reranking
+from bli_app.sections.round_trip import draw_round_trip
+from bli_app.sections.vocabulary_asymmetry import draw_hubs, draw_mutual_pairs, draw_neighbourhoods
+from bli_app.ui import session
+from bli_app.ui.run_facts import page_title, pick_run
+from bli_app.ui.widgets import sections
+
+SECTIONS = {
+    "One word": draw_round_trip,
+    "Mutual pairs": draw_mutual_pairs,
+    "Hubs": draw_hubs,
+    "Neighbourhoods": draw_neighbourhoods,
+    "Reranking": draw_reranking,
+}
+
+view = session.view()
+page_title("Asymmetry", view)
+section = sections(list(SECTIONS), "asymmetry")
+controls = st.container(horizontal=True, gap="small")
+with controls:
+    label, run = pick_run(view.runs)
+SECTIONS[section](view, run, controls)
+if run.result.matched and section != "Neighbourhoods":
+    st.caption(
+        f"{label} answers with a one-to-one matching, which scores {run.accuracy.percent:.1f}%. "
+        "This tab searches a rotation fitted to that matching afterwards, so its answers differ."
+    )

@@ -1,0 +1,124 @@
+"""The Asymmetry page's tab for the λ curve, the words that reranking changes, and tuning."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.figures.asymmetry import weight_curves
+from bli_app.sections.analysing import Points, counted, p_text, portable
+from bli_app.sections.reranking_controls import (
+    pick_reranking,
+    pick_similarity,
+    set_reranking,
+    similarity_text,
+)
+from bli_app.sections.round_trip import surveyed
+from bli_app.sections.word_tables import spelled, words_table
+from bli_app.ui.session import View
+from bli_app.ui.waiting import on_request
+from bli_app.ui.widgets import chart, heading, table
+from bli_core.analysis.agreement import mcnemar
+from bli_core.analysis.asymmetry import Effect, Survey, tune
+from bli_core.retrieval.settings import Reranking, Retrieval
+from bli_core.run import Run
+from bli_core.scoring import Score
+from bli_core.tuning import HELD_OUT_EVERY
+
+# With fewer, one word moves the held-out score by more than the gains that reranking brings.
+FEW_HELD_OUT = 100
+
+
+def draw_reranking(view: View, run: Run, controls: DeltaGenerator) -> None:
+    with controls:
+        similarity, reranking = pick_similarity(run), pick_reranking(run)
+    if (found := surveyed(run, similarity)) is None:
+        return
+    effect = found.effect(reranking)
+    fixed, broken = int(effect.fixed.sum()), int(effect.broken.sum())
+
+    def picked(points: Points) -> None:
+        for point in points[:1]:
+            set_reranking(replace(reranking, rule=point["customdata"][0], weight=float(point["x"])))
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        chart(
+            weight_curves(found.weight_curves(reranking.n, reranking.m), reranking, "P@1 (%)"),
+            "lambda-curve",
+            f"Test words: {found.accuracy().percent:.1f}% → {Score.of(effect.after).percent:.1f}%, "
+            f"{fixed:,} fixed and {broken:,} broken",
+            f"P@1 against λ, over {similarity_text(run, similarity)}, for description only: a λ "
+            "chosen here has seen the answers.",
+            picked,
+        )
+    with right:
+        _draw_tuning(run, similarity, reranking)
+    if reranking.rule == "brtr" and reranking.weight < 1 / 3:
+        st.caption("Below λ = 1/3, BRTR cannot change any first answer.")
+    _draw_changes(view, found, effect)
+    if fixed or broken:
+        st.caption(
+            f"Fixed against broken, by the exact McNemar test: {p_text(mcnemar(fixed, broken))}."
+        )
+
+
+def _draw_tuning(run: Run, similarity: str, reranking: Reranking) -> None:
+    count = len(np.unique(run.task.seeds[:, 0])) // HELD_OUT_EVERY
+    if not count:
+        heading("Held-out words", f"Tuning needs at least {HELD_OUT_EVERY} seed words.")
+        return
+    top = st.container()
+    tunings = on_request(tune, portable(run), label="Tuning", button="Tune on held-out seeds")
+    if tunings is None:
+        with top:
+            heading(
+                "Held-out words",
+                f"Tuning fits the method again without every fifth seed word ({count:,} here), "
+                "and picks the λ, n and m that translate those best. No test word takes part.",
+            )
+    else:
+        held_out, best = tunings[similarity].held_out, tunings[similarity].best[reranking.rule]
+        before, after = held_out.accuracy(), Score.of(held_out.effect(best).after)
+        with top:
+            chart(
+                weight_curves(held_out.weight_curves(best.n, best.m), best, "P@1 (%)"),
+                "held-out-curve",
+                f"{counted(before.total, 'held-out word')}: "
+                f"{before.percent:.1f}% → {after.percent:.1f}%",
+                f"P@1 against λ for seed words left out of a second fit, at the best n = {best.n} "
+                f"and m = {best.m}; the ring is the choice.",
+            )
+        st.button(
+            f"Apply {Retrieval(similarity, best).label}",
+            key="apply-tuning",
+            on_click=set_reranking,
+            args=(best,),
+            disabled=best == reranking,
+        )
+    if count < FEW_HELD_OUT:
+        st.caption(
+            f"A choice that rests on {counted(count, 'word')} is mostly chance. "
+            f"{FEW_HELD_OUT * HELD_OUT_EVERY} seeds or more give a steadier one."
+        )
+
+
+def _draw_changes(view: View, found: Survey, effect: Effect) -> None:
+    task = view.task
+    changes = {
+        "Fixed": (effect.fixed, "Wrong at first, and right after reranking."),
+        "Broken": (effect.broken, "Right at first, and wrong after reranking."),
+    }
+    for column, (name, (kept, guide)) in zip(
+        st.columns(2, gap="medium"), changes.items(), strict=True
+    ):
+        with column:
+            heading(f"{name}: {counted(kept.sum(), 'word')}", f"{guide} Click one to select it.")
+            frame = words_table(
+                task,
+                kept,
+                Before=spelled(task.target, found.trips.candidates[kept, 0]),
+                After=spelled(task.target, effect.answers[kept]),
+            )
+            table(frame.drop(columns="Gold"), f"{name.lower()}-words", word_column="Source", rows=8)

@@ -1,0 +1,155 @@
+"""The Asymmetry page's tabs for all test words: mutual pairs, hubs and neighbourhoods."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.figures.asymmetry import hub_bars, neighbour_links, outcome_histogram
+from bli_app.figures.scores import score_bars
+from bli_app.figures.style import ACCENT, NEUTRAL
+from bli_app.sections.analysing import counted, on_click, searched, selects_word
+from bli_app.sections.reranking_controls import pick_similarity, similarity_text
+from bli_app.sections.round_trip import surveyed
+from bli_app.sections.word_tables import hubness_table, spelled, ticked, words_table
+from bli_app.ui.session import View
+from bli_app.ui.widgets import LINKED, chart, heading, plain, table
+from bli_core.analysis.hubs import attractions
+from bli_core.analysis.overlap import Overlap, overlap
+from bli_core.retrieval.settings import DEPTH
+from bli_core.run import Run
+from bli_core.scoring import Score
+
+# The last rank of each bin of back ranks but the last, which holds the rest.
+BACK_RANK_ENDS = (1, 2, 3, 4, 5, 10, DEPTH)
+BACK_RANK_BINS = ("1", "2", "3", "4", "5", "6–10", f"11–{DEPTH}", f"over {DEPTH}")
+HUBS_SHOWN = 12
+
+
+def draw_mutual_pairs(view: View, run: Run, controls: DeltaGenerator) -> None:
+    with controls:
+        similarity = pick_similarity(run)
+        chosen = _pick("List back rank", BACK_RANK_BINS, "back_rank", 1)
+    if (found := surveyed(run, similarity)) is None:
+        return
+    task, name, mutual = view.task, similarity_text(run, similarity), Score.of(found.mutual)
+    bins = np.searchsorted(BACK_RANK_ENDS, found.back_ranks)
+    left, right = st.columns([6, 5], gap="medium")
+    with left:
+        chart(
+            outcome_histogram(bins, found.right[:, 0], BACK_RANK_BINS, "Back rank", chosen),
+            "back-ranks",
+            f"{mutual.percent:.1f}% of words are their nearest target's nearest source",
+            f"Each test word's rank among its nearest target's sources, by {name}, with P@1 "
+            "above each bar; click one to list its words.",
+            on_click(lambda place: st.session_state.update(back_rank=BACK_RANK_BINS[place])),
+        )
+    with right:
+        groups = {"Mutual": found.mutual, "One-sided": ~found.mutual}
+        scores = {
+            f"{label} ({words.sum():,})": found.accuracy(words)
+            for label, words in groups.items()
+            if words.any()
+        }
+        bars = score_bars(
+            scores | {f"All ({mutual.total:,})": found.accuracy()},
+            [*[ACCENT] * len(scores), NEUTRAL],
+            "P@1 (%)",
+        )
+        guide = f"P@1 of the nearest target by {name}, with 95% intervals; mutual is back rank 1."
+        chart(bars, "mutual-accuracy", "Mutual against one-sided pairs", guide)
+    kept = bins == chosen
+    heading(
+        f"{counted(kept.sum(), 'word')} with back rank {BACK_RANK_BINS[chosen]}",
+        "Click one to select it.",
+    )
+    columns = {
+        "Nearest target": ticked(task, found.trips.candidates[kept, 0], found.right[kept, 0]),
+        "Its nearest source": spelled(task.source, found.trips.sources[kept, 0, 0]),
+    }
+    table(words_table(task, kept, **columns), "back-rank-words", word_column="Source")
+
+
+def draw_hubs(view: View, run: Run, controls: DeltaGenerator) -> None:
+    with controls:
+        similarity = pick_similarity(run)
+    if (found := searched(attractions, run, small=run.space.small, what="the hubs")) is None:
+        return
+    task, own = view.task, found[similarity]
+    hubs = own.hubs(HUBS_SHOWN)
+    words = spelled(task.target, hubs)
+    with controls:
+        place = _pick("List hub", words, "hub", 0)
+    left, right = st.columns([6, 5], gap="medium")
+    with left:
+        chart(
+            hub_bars(task, found, similarity, hubs, hubs[place]),
+            "hubs",
+            f"The {len(hubs)} largest hubs by {similarity_text(run, similarity)}",
+            "How many test words have each as their nearest target, by cosine and by CSLS, which "
+            "marks down crowded targets; click one to list its words.",
+            on_click(lambda column: st.session_state.update(hub=task.target.words[column])),
+        )
+    with right:
+        kept = own.nearest == hubs[place]
+        heading(
+            f"*{plain(words[place])}* attracts {counted(kept.sum(), 'word')}",
+            f"It is right for {own.right[kept].sum():,}. Click one to select it.",
+        )
+        table(words_table(task, kept), "hub-words", word_column="Source", rows=8)
+    heading("Hubness", f"Of the nearest targets of all {len(task.test_rows):,} test words.")
+    table(hubness_table(found), "hubness")
+
+
+def draw_neighbourhoods(view: View, run: Run, controls: DeltaGenerator) -> None:
+    task = view.task
+    found = searched(overlap, task, small=run.space.small, what="the shared neighbours")
+    if found is None:
+        return
+    size = found.sources.shape[1]
+    labels = [str(count) for count in range(size + 1)]
+    with controls:
+        chosen = _pick("List words sharing", labels, "shared", 0)
+    shared, hits = found.shared[found.places(task.test_rows)], run.hits[:, 0]
+    left, right = st.columns([6, 5], gap="medium")
+    with left:
+        chart(
+            outcome_histogram(shared, hits, labels, "Shared neighbours", chosen),
+            "overlaps",
+            f"On average a word shares {shared.mean():.1f} of {size} neighbours with its gold",
+            "Neighbours are dictionary words, by cosine within each language; above each bar is "
+            "the method's P@1, and a click lists its words.",
+            on_click(lambda place: st.session_state.update(shared=labels[place])),
+        )
+    with right:
+        _draw_links(view, found)
+    kept = shared == chosen
+    heading(
+        f"{counted(kept.sum(), 'word')} with {counted(chosen, 'shared neighbour')}",
+        "Click one to select it.",
+    )
+    answers = ticked(task, run.result.candidates[kept, 0], hits[kept])
+    table(words_table(task, kept, Answer=answers), "overlap-words", word_column="Source")
+
+
+def _draw_links(view: View, found: Overlap) -> None:
+    word = plain(view.word)
+    if view.row not in found.pairs[:, 0]:
+        st.info(f"The dictionary has no translation of *{word}* to compare it with.")
+        return
+    place = int(found.places(np.array([view.row]))[0])
+    translation = plain(view.task.target.words[found.pairs[place, 1]])
+    chart(
+        neighbour_links(view.task, found, place),
+        "neighbour-links",
+        f"*{word}* and *{translation}* share {found.shared[place]}",
+        "The neighbours of each by cosine, nearest first, joined where the dictionary lists them "
+        "as translations.",
+        selects_word(view.task),
+    )
+
+
+def _pick(label: str, options: Sequence[str], key: str, default: int) -> int:
+    """The place of the chosen option. A click on a chart sets it too."""
+    return options.index(st.selectbox(label, options, default, key=key, width=170, **LINKED))

@@ -1,0 +1,115 @@
+"""The Errors page's tab that explains one word."""
+
+import numpy as np
+import streamlit as st
+
+from bli_app.figures.errors import candidate_bars, pull_bars
+from bli_app.sections.analysing import searched, selects_word
+from bli_app.sections.word_tables import (
+    KIND_NAMES,
+    KIND_RULES,
+    method_table,
+    pull_table,
+    spelled,
+    verdict_table,
+)
+from bli_app.server.memo import memoised
+from bli_app.ui.run_facts import pick_run
+from bli_app.ui.session import View
+from bli_app.ui.widgets import chart, heading, plain, table
+from bli_core.analysis.error_kinds import Kind, error_kinds, times_given
+from bli_core.analysis.translations import place_in_test, translations
+from bli_core.analysis.word_answer import SeedVectors, holder_of, word_candidates
+from bli_core.arrays import Indices
+from bli_core.retrieval.settings import LABELS
+from bli_core.run import Run
+
+CANDIDATES_SHOWN = 10
+SEEDS_SHOWN = 8
+GOLD_NAMED = 3
+
+
+def draw_word_card(view: View) -> None:
+    task, row = view.task, view.row
+    with st.container(horizontal=True, gap="medium", vertical_alignment="top"):
+        label, run = pick_run(view.runs)
+        story = st.container(gap="xxsmall")
+    place, gold = place_in_test(task, row), translations(task, row)
+    at_hand = place is not None or run.space.small or run.retrieval.similarity == "cosine"
+    if (
+        found := searched(word_candidates, run, row, small=at_hand, what="its translation")
+    ) is None:
+        return
+    columns, scores = found
+    # The gold that came closest stands for them all.
+    gold = np.concatenate([columns[np.isin(columns, gold)], gold[~np.isin(gold, columns)]])
+    with story:
+        st.subheader(_headline(view, run, place, columns[0]), anchor=False)
+        st.markdown(_explanation(view, run, place, gold))
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        shown, metric = slice(CANDIDATES_SHOWN), LABELS[run.retrieval.rule]
+        guide = f"The best {len(columns[shown])} targets by {run.retrieval.label}"
+        if run.result.matched and place is not None:
+            guide = "The matching's answer, then the nearest targets by CSLS"
+        if run.result.matched:
+            guide += " in a rotation fitted to the matching afterwards"
+        bars = candidate_bars(task, columns[shown], scores[shown], gold, metric)
+        chart(bars, "candidates", f"{label}'s candidates", f"{guide}.")
+    towards = np.array(list(dict.fromkeys([columns[0], *gold[:1]])))
+    with right:
+        if not len(task.seeds):
+            heading("The seeds that pulled it most", "This run has no seeds.")
+        else:
+            pulls = memoised(SeedVectors.of)(task).pulls(task, row, towards, SEEDS_SHOWN)
+            chart(
+                pull_bars(task, pulls, towards, gold),
+                "pulls",
+                "The seeds that pulled it most",
+                f"For {len(pulls.seeds)} of {len(task.seeds):,} seeds, the cosine of its source to "
+                "the word times that of its target to the candidate.",
+                selects_word(task),
+            )
+    if place is not None:
+        with left:
+            heading("Every method", f"Their answers for *{plain(view.word)}*.")
+            table(method_table(view.runs, place), "word-methods", rows=15)
+    if len(task.seeds):
+        with right:
+            heading("The pulls", "Direct pulls only: most methods go on to learn from other words.")
+            table(pull_table(task, pulls, towards), "word-pulls", word_column="Source")
+
+
+def _headline(view: View, run: Run, place: int | None, answer: int) -> str:
+    pair = f"{plain(view.word)} → {plain(view.task.target.words[answer])}"
+    if place is None:
+        return f"{pair} :gray[· not tested]"
+    kind = Kind(memoised(error_kinds)(run)[place])
+    return f"{pair} :{'green' if kind == Kind.RIGHT else 'orange'}[· {KIND_NAMES[kind].lower()}]"
+
+
+def _explanation(view: View, run: Run, place: int | None, gold: Indices) -> str:
+    task = view.task
+    golds = [f"*{plain(word)}*" for word in spelled(task.target, gold[:GOLD_NAMED])]
+    named = ", ".join(golds) + (" and others" if len(gold) > GOLD_NAMED else "")
+    if place is None:
+        if view.row in task.seeds[:, 0]:
+            return f"This is a seed: the method was told that it means {named}."
+        return f"The dictionary lists {named}." if golds else "The dictionary does not have it."
+    kind = Kind(memoised(error_kinds)(run)[place])
+    if kind == Kind.RIGHT:
+        return f"The gold is {named}."
+    with st.spinner("Ranking the gold answers"):
+        ranks = verdict_table(run)["Gold rank"]
+    beyond = f"beyond rank {run.result.candidates.shape[1]}"
+    rank = beyond if ranks.isna()[place] else f"at rank {ranks[place]:,}"
+    text = f"The gold is {named}, {rank}. "
+    if kind == Kind.HUB:
+        text += f"{times_given(run)[place]:,} test words got this same answer. "
+    elif kind in (Kind.LISTED, Kind.VARIANT):
+        text += f"{KIND_RULES[kind]} "
+    if (holder := holder_of(run, gold[0])) is not None:
+        closer = "It is closer than the answer, but the" if kind == Kind.TAKEN else "The"
+        text += f"{closer} matching gave {golds[0]} to *{plain(task.source.words[holder])}*."
+    return text
