@@ -24,7 +24,8 @@ def pick_similarity(run: Run) -> str:
 
 def similarity_text(run: Run, similarity: str) -> str:
     """For a reading guide. A matching has no space of its own to search."""
-    return LABELS[similarity] + " in the matching's fitted rotation" * run.result.matched
+    name = "cosine" if similarity == "cosine" else LABELS[similarity]
+    return name + " in the matching's fitted rotation" * run.result.matched
 
 
 def pick_reranking(run: Run) -> Reranking:

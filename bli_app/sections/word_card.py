@@ -56,7 +56,7 @@ def draw_word_card(view: View) -> None:
         if run.result.matched:
             guide += " in a rotation fitted to the matching afterwards"
         bars = candidate_bars(task, columns[shown], scores[shown], gold, metric)
-        chart(bars, "candidates", f"{label}'s candidates", f"{guide}.")
+        chart(bars, "word-candidates", f"The candidates of {label}", f"{guide}.")
     towards = np.array(list(dict.fromkeys([columns[0], *gold[:1]])))
     with right:
         if not len(task.seeds):
