@@ -56,7 +56,8 @@ def l1(size: Size, options: Options) -> float:
     pairs = min(size.words, settings.ranked) // 2
     check = 0.02 * (size.dimension / 300) ** 3 + 10 * size.product_seconds(pairs, size.dimension)
     induction = _induction(size, settings.ranked, settings.searched)
-    return vecmap(size, options) + induction + min(settings.checks, 500) * check
+    # On real vectors the integrated flow drifts from orthogonality within some dozens of checks.
+    return vecmap(size, options) + induction + min(settings.checks, 40) * check
 
 
 def clbli(size: Size, options: Options) -> float:
