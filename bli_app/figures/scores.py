@@ -47,7 +47,7 @@ def time_bars(runs: Mapping[str, Run]) -> go.Figure:
         marker_color=[method_colour(run.settings.method) for run in runs.values()],
         hoverinfo="skip",
     )
-    drawn = _labelled(bars, seconds, [f"{value:.2f} s" for value in seconds], "Seconds")
+    drawn = _labelled(bars, seconds, [f"{max(value, 0.01):.2f} s" for value in seconds], "Seconds")
     # A row's room at the foot keeps each bar level with its accuracy bar.
     return drawn.update_layout(height=_height(len(runs) + 1), yaxis_range=[len(runs) + 0.5, -0.5])
 
@@ -56,7 +56,7 @@ def _labelled(bars: go.Bar, ends: tuple[float, ...], texts: list[str], title: st
     values = go.Scatter(
         y=bars.y,
         x=ends,
-        text=[f" {text}" for text in texts],
+        text=[f"\u2002{text}" for text in texts],
         mode="text",
         textposition="middle right",
         cliponaxis=False,

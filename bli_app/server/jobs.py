@@ -44,11 +44,6 @@ class Job:
     known: Callable[[], Any | None] = lambda: None
     clean_up: Callable[[], object] = lambda: None
 
-    @property
-    def remark(self) -> str | None:
-        """Any watcher's remark."""
-        return next(iter(self.remarks.values()), None)
-
 
 class JobQueue:
     """Runs jobs one at a time, in order. Equal keys share a job.

@@ -15,13 +15,16 @@ from bli_core.task import Task
 T = TypeVar("T")
 P = ParamSpec("P")
 
-BUDGET_BYTES = 1_000_000_000
+BUDGET_BYTES = 600_000_000
 _OBJECT_BYTES = 100
 
 
 def _weight(value: Any) -> int:
     if isinstance(value, np.ndarray):
         return value.nbytes
+    if isinstance(value, Run):
+        # Its words count twice: it will map them into its shared space once a page draws it.
+        return 2 * _weight(value.task) + _weight(value.result)
     if isinstance(value, dict):
         return _weight(list(value.values()))
     if isinstance(value, tuple | list):
@@ -34,7 +37,7 @@ def _weight(value: Any) -> int:
 
 # The cap keeps one huge value from being refused, and computed again at every click.
 _values: LRUCache[Hashable, Any] = LRUCache(
-    BUDGET_BYTES, lambda value: min(_weight(value) + 10_000, BUDGET_BYTES // 4)
+    BUDGET_BYTES, lambda value: min(_weight(value) + 10_000, BUDGET_BYTES // 6)
 )
 _computing: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 _lock = threading.Lock()

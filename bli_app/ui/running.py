@@ -109,7 +109,7 @@ def _collect_jobs(status: DeltaGenerator) -> list[Job]:
         for job in jobs:
             if job.error:
                 status.error(plain(f"{job.label}: {job.error}"))
-        for remark in {job.remark for job in jobs if job.remark}:
+        for remark in filter(None, {job.remarks.get(session.visitor()) for job in jobs}):
             status.warning(plain(remark))
         jobs.clear()
     return jobs
