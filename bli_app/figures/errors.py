@@ -140,7 +140,8 @@ def agreement_grid(
 ) -> go.Figure:
     """Words that the row gets right and the column wrong. `customdata` is a cell's two runs."""
     count = len(labels)
-    side = max(min(84, 270 // count), 46)
+    # A cell's pixels: large while the grid fits half a small screen, and never past a whole one.
+    side = min(max(270 // count, 46), 660 // count, 84)
     rows, columns = np.nonzero(~np.eye(count, dtype=bool))
     wins, better = agreement.wins[rows, columns], agreement.better[rows, columns]
     cells = go.Scatter(
@@ -148,7 +149,7 @@ def agreement_grid(
         y=rows,
         text=[f"<b>{n:,}*</b>" if star else f"{n:,}" for n, star in zip(wins, better, strict=True)],
         mode="markers+text",
-        textfont_size=TEXT_SIZE if side > 50 else TEXT_SIZE - 2,
+        textfont_size=min(TEXT_SIZE, 0.28 * side),
         marker={
             "symbol": "square",
             "size": side - 4,
@@ -259,6 +260,8 @@ def pull_bars(task: Task, pulls: Pulls, columns: Indices, gold: Indices) -> go.F
         bars,
         330,
         showlegend=True,
+        # From the figure's edge, since the long names push the plot's own under the toolbar.
+        legend={"orientation": "h", "xref": "container", "x": 0.02, "y": 1, "yanchor": "bottom"},
         xaxis={"title": "Pull", "fixedrange": True},
         yaxis=_rows_axis(names),
     )
