@@ -260,8 +260,8 @@ def pull_bars(task: Task, pulls: Pulls, columns: Indices, gold: Indices) -> go.F
         bars,
         330,
         showlegend=True,
-        # From the figure's edge, since the long names push the plot's own under the toolbar.
-        legend={"orientation": "h", "xref": "container", "x": 0.02, "y": 1, "yanchor": "bottom"},
+        # Grows leftwards over the long names, clear of the toolbar.
+        legend={"orientation": "h", "x": 0.8, "xanchor": "right", "y": 1, "yanchor": "bottom"},
         xaxis={"title": "Pull", "fixedrange": True},
         yaxis=_rows_axis(names),
     )

@@ -80,5 +80,6 @@ def _draw_list(view: View) -> tuple[str, Kind | None, DeltaGenerator]:
         f"{len(found):,} of {len(words):,} test words, with the gold's rank{beyond} under {label}. "
         f"{about} Click one to select it."
     )
-    table(found, "error-words", word_column="Source", rows=10)
+    widths = {"Kind": st.column_config.TextColumn(width=180)}
+    table(found, "error-words", word_column="Source", columns=widths)
     return label, kind, above
