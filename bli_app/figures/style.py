@@ -38,6 +38,7 @@ _METHOD_COLOURS = {
     "lnmap": "#8FAE3D",
     "l1": "#B39DDB",
     "clbli": "#CC3311",
+    "tempered": "#0099BB",
 }
 
 

@@ -1,7 +1,6 @@
 """What the Asymmetry and Errors pages share: searching a run's space, and reading clicks."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -25,17 +24,10 @@ def searched(
         with st.spinner(f"Finding {what}"):
             return memoised(work)(subject, *more)
     hint = st.empty()
-    found = on_request(
-        work, portable(subject), *more, label=what.capitalize(), button=f"Find {what}"
-    )
+    found = on_request(work, subject, *more, label=what.capitalize(), button=f"Find {what}")
     if found is None:
         hint.caption("This searches a large vocabulary, which can take minutes.")
     return found
-
-
-def portable(subject: Run | Task) -> Run | Task:
-    """A run without its cached space, which would double what is sent to a worker."""
-    return replace(subject) if isinstance(subject, Run) else subject
 
 
 def on_click(act: Callable[..., None]) -> Callable[[Points], None]:

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.asymmetry import weight_curves
-from bli_app.sections.analysing import Points, counted, p_text, portable
+from bli_app.sections.analysing import Points, counted, p_text
 from bli_app.sections.reranking_controls import (
     pick_reranking,
     pick_similarity,
@@ -70,7 +70,7 @@ def _draw_tuning(run: Run, similarity: str, reranking: Reranking) -> None:
         heading("Held-out words", f"Tuning needs at least {HELD_OUT_EVERY} seed words.")
         return
     top = st.container()
-    tunings = on_request(tune, portable(run), label="Tuning", button="Tune on held-out seeds")
+    tunings = on_request(tune(run), label="Tuning", button="Tune on held-out seeds")
     if tunings is None:
         with top:
             heading(

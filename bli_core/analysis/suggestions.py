@@ -24,8 +24,8 @@ def suggest_words(runs: Mapping[str, Run]) -> list[Suggestion]:
     if len(runs) > 1:
         kinds[f"only {label} is right"] = best_right & (right.sum(axis=0) == 1)
         kinds[f"right, but not by {label}"] = ~best_right & right.any(axis=0)
-    kinds["a near miss"] = ~right.any(axis=0) & near
-    kinds["a far miss"] = ~right.any(axis=0) & ~best.hits.any(axis=1)
+    kinds["almost right"] = ~right.any(axis=0) & near
+    kinds["far off"] = ~right.any(axis=0) & ~best.hits.any(axis=1)
     kinds["right every time"] = right.min(axis=0)
 
     words = [task.source.words[row] for row in task.test_rows]
