@@ -72,6 +72,10 @@ class Run:
     settings: Settings
     result: Result
 
+    def __reduce__(self) -> tuple[type["Run"], tuple[str, Task, Settings, Result]]:
+        """Without the cached space, which would double what is sent to another process."""
+        return Run, (self.id, self.task, self.settings, self.result)
+
     @property
     def method(self) -> Method:
         return method_named(self.settings.method)

@@ -8,6 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from bli_app.figures.labels import label_sides
+from bli_app.figures.strokes import broken_line
 from bli_app.figures.style import (
     ACCENT,
     OUTCOME_COLOURS,
@@ -65,7 +66,7 @@ def word_map(
         members = pairs.outcomes[shown] == outcome
         line = {"color": OUTCOME_COLOURS[outcome], "width": 1.2 if flat else 2}
         opacity = 0.9 if outcome == "seed" else 0.25 if crowded else 0.7
-        segments = _segments(starts[members], ends[members])
+        segments = broken_line(starts[members], ends[members])
         traces.append(
             draw(segments, mode="lines", name=outcome, line=line, opacity=opacity, legendrank=2000)
         )
@@ -135,7 +136,7 @@ def word_zoom(
         ends = points[split:][np.isin(around.columns, columns)]
         if len(ends):
             line = {"color": colour, "width": 2.5, "dash": dash}
-            segments = _xyz(_segments(points[[0] * len(ends)], ends))
+            segments = _xyz(broken_line(points[[0] * len(ends)], ends))
             traces.append(
                 go.Scatter(
                     **segments,
@@ -171,11 +172,6 @@ def _points(kind: Any, points: Floats, **style: Any) -> Any:
 
 def _xyz(points: Floats) -> dict[str, Floats]:
     return dict(zip("xyz", points.T.astype(np.float32), strict=False))
-
-
-def _segments(starts: Floats, ends: Floats) -> Floats:
-    gaps = np.full_like(starts, np.nan)
-    return np.stack([starts, ends, gaps], axis=1).reshape(-1, starts.shape[1])
 
 
 def _marker(task: Task, side: int, size: float | list[int]) -> dict[str, Any]:

@@ -12,9 +12,15 @@ from bli_core.arrays import Floats, Mask
 BARE_AXIS: dict[str, Any] = {"visible": False, "fixedrange": True, "constrain": "domain"}
 
 
+def broken_line(starts: Floats, ends: Floats) -> Floats:
+    """The points of separate segments, with the gaps that Plotly needs between them."""
+    gaps = np.full(starts.shape, np.nan)
+    return np.stack([starts, ends, gaps], axis=1).reshape(-1, starts.shape[1])
+
+
 def segments(ends: Floats, **style: Any) -> go.Scatter:
     """One trace for (count, 2, 2) pairs of points."""
-    x, y = np.pad(ends, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2).T
+    x, y = broken_line(ends[:, 0], ends[:, 1]).T
     return go.Scatter(x=x, y=y, mode="lines", hoverinfo="skip", **style)
 
 

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.noisy_graphs import LABELS, accuracy_by_shuffle, first_step_sizes, graph_pair
 from bli_app.figures.polytope import corner_names, hexagon, step_matrices
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED, chart, choice, heading, tall_area
+from bli_app.ui.widgets import LINKED, chart, choice, heading
 from bli_core.analysis.noisy_graphs import NODES, SHUFFLES, Reruns, shuffle_trial
 from bli_core.analysis.polytope import (
     PAPER_GRADIENT,
@@ -52,10 +52,8 @@ def _draw_one_step(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
     place = REGULARISATIONS.index(regularisation)
     left, right = stage.columns([2, 1])
     with left:
-        top, area = st.container(), tall_area("polytope")
-    with top:
         guide = "Corners are permutations Q, scored by ⟨Q, gradient⟩."
-        chart(hexagon(found, place), "polytope", "The doubly stochastic matrices", guide, area=area)
+        chart(hexagon(found, place), "polytope", "The doubly stochastic matrices", guide, tall=True)
     with right:
         guide = "Each row and each column sums to 1."
         chart(step_matrices(found, place), "step-matrices", "The steps", guide)

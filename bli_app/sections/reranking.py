@@ -70,7 +70,7 @@ def _draw_tuning(run: Run, similarity: str, reranking: Reranking) -> None:
         heading("Held-out words", f"Tuning needs at least {HELD_OUT_EVERY} seed words.")
         return
     top = st.container()
-    tunings = on_request(tune(run), label="Tuning", button="Tune on held-out seeds")
+    tunings = on_request(tune, run, label="Tuning", button="Tune on held-out seeds")
     if tunings is None:
         with top:
             heading(

@@ -9,7 +9,7 @@ from bli_app.sections.reranking_controls import pick_reranking, pick_similarity,
 from bli_app.sections.word_tables import spelled, trip_table
 from bli_app.server.memo import memoised
 from bli_app.ui.session import View
-from bli_app.ui.widgets import chart, heading, plain, table, tall_area
+from bli_app.ui.widgets import chart, heading, plain, table
 from bli_core.analysis.asymmetry import Survey, WordTrip, survey, trips_of_word
 from bli_core.analysis.translations import place_in_test, translations
 from bli_core.arrays import Indices
@@ -30,17 +30,15 @@ def draw_round_trip(view: View, run: Run, controls: DeltaGenerator) -> None:
     task, name = view.task, LABELS[similarity]
     trip, gold = WordTrip.of(trips, view.row, reranking), translations(task, view.row)
     n, m = trip.sources.shape
-    top, area = st.container(), tall_area("round-trip")
-    with top:
-        chart(
-            round_trip(task, trip, gold, reranking.rule, name),
-            "round-trip",
-            _verdict(view, trip, gold),
-            f"Its {n} nearest targets by {similarity_text(run, similarity)}; a trip returns if the "
-            f"word is among a target's {m} nearest sources.",
-            selects_word(task),
-            area=area,
-        )
+    chart(
+        round_trip(task, trip, gold, reranking.rule, name),
+        "round-trip",
+        _verdict(view, trip, gold),
+        f"Its {n} nearest targets by {similarity_text(run, similarity)}; a trip returns if the "
+        f"word is among a target's {m} nearest sources.",
+        selects_word(task),
+        tall=True,
+    )
     heading(
         "The score's parts",
         f"{LABELS[reranking.rule]} adds a forward part, weighted 1 − λ, to a backward part, "

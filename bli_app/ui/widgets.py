@@ -73,12 +73,14 @@ def chart(
     on_select: Callable[[list[dict[str, Any]]], None] | None = None,
     *,
     area: DeltaGenerator | None = None,
+    tall: bool = False,
 ) -> None:
     """A figure under its heading, with a download button. `on_select` gets the chosen points.
 
-    Given a `tall_area`, the figure fills it, and only the heading is drawn here.
+    A `tall` figure grows with the window. So does one that is drawn into a `tall_area` elsewhere.
     """
     heading(title, guide)
+    area = tall_area(key) if tall else area
     kinds = {trace.type for trace in figure.data}
     buttons = ["toImage"]
     if "scatter3d" in kinds:

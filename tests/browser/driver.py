@@ -140,6 +140,8 @@ def point_on_screen(page, key, x, y):
 def click_point(page, key, x, y):
     """Click the point of a chart at these data coordinates."""
     left, top = point_on_screen(page, key, x, y)
+    # In one jump: Plotly clicks what it last hovered over, which could be a point on the way.
+    page.mouse.move(left, top)
     page.mouse.move(left, top, steps=3)
     widget(page, key).locator(".hovertext").first.wait_for(state="attached")
     page.mouse.click(left, top)

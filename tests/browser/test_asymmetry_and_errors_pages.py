@@ -7,7 +7,6 @@ from driver import (
     click_point,
     download,
     pick,
-    point_on_screen,
     selected_word,
     settle,
     traces,
@@ -28,12 +27,6 @@ def rows(page, key):
     return [line.split("\t") for line in download(page, f"{key}-tsv").decode().splitlines()[1:]]
 
 
-def aim_and_click(page, key, x, y):
-    """Plotly clicks what it last hovered over, which on a fast move is a bar passed on the way."""
-    page.mouse.move(*point_on_screen(page, key, x, y))
-    click_point(page, key, x, y)
-
-
 def named(page, key, name):
     return next(trace for trace in traces(page, key) if trace["name"] == name)
 
@@ -44,11 +37,11 @@ def test_a_round_trip_from_a_link_and_the_vocabulary(app, page):
     assert [len(row[-1].split(", ")) for row in targets] == [3] * 4
     sources = next(trace for trace in traces(page, "round-trip") if len(trace["text"]) == 12)
     place = next(place for place, text in enumerate(sources["text"]) if text.isalpha())
-    aim_and_click(page, "round-trip", sources["x"][place], sources["y"][place])
+    click_point(page, "round-trip", sources["x"][place], sources["y"][place])
     assert selected_word(page) == sources["text"][place] != "night"
 
     click(page, "Mutual pairs", "tab")
-    aim_and_click(page, "back-ranks", 2, 50)
+    click_point(page, "back-ranks", 2, 50)
     assert linked(page, "back_rank") == "3"
     count = sum(named(page, "back-ranks", name)["y"][2] for name in ("Right", "Wrong"))
     assert len(rows(page, "back-rank-words")) == count
@@ -68,7 +61,7 @@ def test_moving_lambda_and_tuning(app, page):
     curve = named(page, "lambda-curve", "BRTR on similarity")["y"]
     gain = len(rows(page, "fixed-words")) - len(rows(page, "broken-words"))
     assert gain == round(5 * (curve[1] - curve[0]))
-    aim_and_click(page, "lambda-curve", 0.2, curve[4])
+    click_point(page, "lambda-curve", 0.2, curve[4])
     assert linked(page, "lambda") == "0.2"
 
     click(page, "Tune on held-out seeds")
@@ -79,7 +72,7 @@ def test_moving_lambda_and_tuning(app, page):
 
 def test_filtering_errors_and_comparing_methods(app, page):
     visit(page, f"{app}/errors?{SMALL}")
-    aim_and_click(page, "kinds", 4.5, 0)
+    click_point(page, "kinds", 4.5, 0)
     assert (linked(page, "method"), linked(page, "kind")) == ("Procrustes", "Near miss")
     near = rows(page, "error-words")
     assert {(row[4], 2 <= int(row[3]) <= 5) for row in near} == {("Near miss", True)}
@@ -90,7 +83,7 @@ def test_filtering_errors_and_comparing_methods(app, page):
 
     click(page, "Agreement", "tab")
     grid = traces(page, "agreement")[0]
-    aim_and_click(page, "agreement", grid["x"][0], grid["y"][0])
+    click_point(page, "agreement", grid["x"][0], grid["y"][0])
     assert linked(page, "first") == "Procrustes"
     words = rows(page, "agreement-words")
     assert len(words) == int(grid["text"][0].strip("<b>*/"))
@@ -101,6 +94,6 @@ def test_the_card_of_a_linked_word_leads_to_its_seeds(app, page):
     visit(page, f"{app}/errors?vocabulary=600&errors=One+word&word=night")
     assert [row[0] for row in rows(page, "word-methods")] == ["Procrustes", "SGM", "GOAT"]
     seed = rows(page, "word-pulls")[0][0]
-    aim_and_click(page, "pulls", traces(page, "pulls")[0]["x"][0] / 2, -0.2)
+    click_point(page, "pulls", traces(page, "pulls")[0]["x"][0] / 2, -0.2)
     assert selected_word(page) == seed
     expect(page.get_by_text("This is a seed")).to_be_visible()

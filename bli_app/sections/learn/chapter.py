@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -11,7 +10,7 @@ from bli_app.figures.style import language_colours
 from bli_app.server.memo import memoised, remember
 from bli_app.server.tasks import EXAMPLE
 from bli_app.ui import session
-from bli_app.ui.widgets import chart, tall_area
+from bli_app.ui.widgets import chart
 from bli_core.analysis.tour.first_step import small_task
 from bli_core.analysis.tour.lexicon import Lexicon
 from bli_core.inputs.bundled import bundled_partners
@@ -63,11 +62,7 @@ class Chapter:
     query: dict[str, str] = field(default_factory=dict)
 
 
-def tall_chart(figure: go.Figure, key: str, title: str, guide: str) -> None:
-    """A chart that grows with the window."""
-    top, area = st.container(), tall_area(key)
-    with top:
-        chart(figure, key, title, guide, area=area)
+tall_chart = partial(chart, tall=True)
 
 
 def compared(value: float, other: float, below: str, level: str, above: str) -> str:
