@@ -19,13 +19,14 @@ def suggest_words(runs: Mapping[str, Run]) -> list[Suggestion]:
     label, best = max(runs.items(), key=lambda item: item[1].accuracy.right)
     task = best.task
     right = np.array([run.hits[:, 0] for run in runs.values()])
-    best_right, near = best.hits[:, 0], best.hits[:, :3].any(axis=1)
+    anyone: Mask = right.max(axis=0)
+    best_right, near = best.hits[:, 0], best.hits[:, :3].max(axis=1)
     kinds: dict[str, Mask] = {}
     if len(runs) > 1:
         kinds[f"only {label} is right"] = best_right & (right.sum(axis=0) == 1)
-        kinds[f"right, but not by {label}"] = ~best_right & right.any(axis=0)
-    kinds["almost right"] = ~right.any(axis=0) & near
-    kinds["far off"] = ~right.any(axis=0) & ~best.hits.any(axis=1)
+        kinds[f"right, but not by {label}"] = ~best_right & anyone
+    kinds["almost right"] = ~anyone & near
+    kinds["far off"] = ~anyone & ~best.hits.max(axis=1)
     kinds["right every time"] = right.min(axis=0)
 
     words = [task.source.words[row] for row in task.test_rows]
