@@ -1,5 +1,6 @@
 """From names and files to a task, in one call."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from bli_core.errors import InputError
@@ -39,11 +40,24 @@ def load_task(
             "Leave out the test dictionary, or choose the open protocol."
         )
     words = DEFAULT_WORDS if closed or vocabulary is None else vocabulary
-    source, target = (
-        load_vectors(side, max_words=words, progress=progress) for side in (source, target)
-    )
+    source, target = _two_languages(source, target, words, progress)
     training = load_dictionary(dictionary, source, target)
     if closed:
         return closed_task(source, target, training, seeds, vocabulary)
     testing = None if test is None else load_dictionary(test, source, target)
     return open_task(source, target, training, seeds, vocabulary, testing)
+
+
+def _two_languages(
+    source: Vectors | Path | str, target: Vectors | Path | str, words: int, progress: Progress
+) -> list[Vectors]:
+    """Two files of one name go by their folders too, or a report could not tell them apart."""
+    sides = [load_vectors(side, max_words=words, progress=progress) for side in (source, target)]
+    if sides[0].name != sides[1].name or source == target:
+        return sides
+    return [
+        loaded
+        if isinstance(given, Vectors)
+        else replace(loaded, name="/".join(Path(given).parts[-2:]))
+        for given, loaded in zip((source, target), sides, strict=True)
+    ]

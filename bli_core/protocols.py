@@ -1,14 +1,12 @@
 """The two ways in which the papers turn vectors and dictionaries into a task."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary, one_to_one
-from bli_core.inputs.vectors import Vectors
+from bli_core.inputs.vectors import Vectors, caseless
 from bli_core.task import Recipe, Task
 
 MOST_SPLIT_TEST_WORDS = 1500
@@ -80,7 +78,7 @@ def open_task(
         held_out = np.empty(0, np.int64)
         gold, test_notes = _covered(test, source, target)
         notes += test_notes
-        asked = {word if (row := source.find(word)) is None else row for word, _ in test.pairs}
+        asked = {_identity(word, source) for word, _ in test.pairs}
         uncovered = len(asked) - len(np.unique(gold[:, 0]))
 
     training = listed if seeds is None else _one_to_one_rows(dictionary, source, target)
@@ -139,10 +137,18 @@ def _covered(dictionary: Dictionary, source: Vectors, target: Vectors) -> tuple[
 
 def _one_to_one_rows(dictionary: Dictionary, source: Vectors, target: Vectors) -> Indices:
     """As in the paper, the filter comes first and the words without vectors are dropped after."""
-    kept = tuple(dictionary.pairs[position] for position in one_to_one(dictionary.pairs))
-    rows = coverage(replace(dictionary, pairs=kept), source, target).rows
-    # Two spellings, such as `Bank` and `bank`, can lead to one vector.
-    return rows[one_to_one(rows.tolist())]
+    pairs = [
+        (_identity(left, source), _identity(right, target)) for left, right in dictionary.pairs
+    ]
+    kept = [pairs[position] for position in one_to_one(pairs)]
+    rows = [pair for pair in kept if all(isinstance(side, int) for side in pair)]
+    return np.array(rows, np.int64).reshape(-1, 2)
+
+
+def _identity(word: str, vectors: Vectors) -> int | str:
+    """Equal for two spellings of one word, such as `The` and `the`: its row, if it has one."""
+    row = vectors.find(word)
+    return caseless(word) if row is None else row
 
 
 def _held_out_words(pairs: Indices) -> Indices:

@@ -7,6 +7,7 @@ from planted import planted_languages
 
 from bli_app.cli import main
 from bli_core import METHODS, Settings, load_task, run_method
+from bli_core.inputs.bundled import bundled_dictionary
 from bli_core.inputs.exports import write_word2vec
 
 BUNDLED = "evaluate --source en --target de --vocabulary 400"
@@ -106,3 +107,18 @@ def test_help_imports_no_numerics():
         "sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("header", ["de,es", "Front,Back", "term,definition", "0,1"])
+def test_a_header_is_never_a_seed(capsys, tmp_path, header):
+    rows = [",".join(pair) for pair in bundled_dictionary("de", "es").pairs[:100]]
+    (tmp_path / "list.csv").write_text("\n".join([header, *rows]), encoding="utf-8")
+    assert printed(capsys, f"inspect {tmp_path / 'list.csv'}")["pairs"] == 100
+
+
+def test_two_files_of_one_name_are_told_apart(capsys, files, tmp_path):
+    for side in "st":
+        (tmp_path / side).mkdir()
+        (tmp_path / f"{side}.vec").rename(tmp_path / side / "v.txt")
+    summary = printed(capsys, f"{files} --source s/v.txt --target t/v.txt --method sgm --seeds 25")
+    assert (summary["source"], summary["target"]) == ("s/v.txt", "t/v.txt")

@@ -47,9 +47,5 @@ def selects_word(task: Task) -> Callable[[Points], None]:
     return on_click(lambda row: select_word(task.source.words[row]))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

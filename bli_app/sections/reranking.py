@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.asymmetry import weight_curves
-from bli_app.sections.analysing import Points, counted, p_text
+from bli_app.sections.analysing import Points, p_text
 from bli_app.sections.reranking_controls import (
     pick_reranking,
     pick_similarity,
@@ -18,7 +18,7 @@ from bli_app.sections.round_trip import surveyed
 from bli_app.sections.word_tables import spelled, words_table
 from bli_app.ui.session import View
 from bli_app.ui.waiting import on_request
-from bli_app.ui.widgets import chart, heading, table
+from bli_app.ui.widgets import chart, counted, heading, table
 from bli_core.analysis.agreement import mcnemar
 from bli_core.analysis.asymmetry import Effect, Survey, tune
 from bli_core.retrieval.settings import Reranking, Retrieval

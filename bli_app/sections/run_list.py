@@ -102,8 +102,6 @@ def _delete(ids: list[str]) -> None:
     st.session_state["ticked_runs"] = []
     if set(ids) & set(opened := session.opened_runs()):
         session.open_runs(run_id for run_id in opened if run_id not in ids)
-        # Arriving at the settings would save their runs, which may be the ones just deleted.
-        st.session_state["arrived"] = True
     notify("success", f"Deleted {_counted(ids)}.")
 
 

@@ -84,6 +84,7 @@ def draw_map(view: session.View, run: Run, controls: DeltaGenerator, kind: str) 
             placeholder="Search every word",
             type="search",
             label_visibility="collapsed",
+            **LINKED,
         )
         listed, about = _listed(words, text or "", view)
         st.caption(about)

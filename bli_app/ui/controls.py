@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS, TaskChoice
-from bli_app.ui.widgets import LINKED, choice
+from bli_app.ui.widgets import LINKED, choice, relinked
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.methods.description import Method, Value
 from bli_core.methods.registry import METHODS
@@ -43,12 +43,12 @@ def draw_controls(shelf: Shelf, main: DeltaGenerator) -> Choice:
         names = shelf.dictionaries(source, target)
         dictionary = names[0]
         if len(names) > 1:
-            dictionary = st.selectbox("Dictionary", names, key="dictionary", **LINKED)
+            dictionary = st.selectbox("Dictionary", names, **relinked("dictionary"))
     test, every_pair = _SPLIT, False
     if not closed:
         others = [_SPLIT, *(name for name in names if name != dictionary)]
-        test = more.selectbox("Test words", others, key="test", **LINKED)
-        every_pair = more.toggle("Use every training pair as a seed", key="all_seeds", **LINKED)
+        test = more.selectbox("Test words", others, **relinked("test"))
+        every_pair = more.toggle("Use every training pair as a seed", **relinked("all_seeds"))
     with main:
         seeds, vocabulary = _sizes(closed, every_pair)
         methods = _methods()
@@ -72,7 +72,7 @@ def _languages(shelf: Shelf) -> tuple[str, str]:
 
     def pick(label: str, key: str, codes: list[str], usual: str) -> str:
         index = codes.index(usual) if usual in codes else 0
-        return str(st.selectbox(label, codes, index, names.__getitem__, key=key, **LINKED))
+        return str(st.selectbox(label, codes, index, names.__getitem__, **relinked(key)))
 
     def swap() -> None:
         state = st.session_state
@@ -108,9 +108,8 @@ def _sizes(closed: bool, every_pair: bool) -> tuple[int | None, int | None]:
         DEFAULT_WORDS,
         EXAMPLE.recipe.vocabulary if closed else OPEN_VOCABULARY,
         step=500,
-        key="vocabulary" if closed else "candidates",
         help="The most words a side: dictionary pairs if closed, frequent words if open.",
-        **LINKED,
+        **(relinked("vocabulary") if closed else relinked("candidates")),
     )
     return None if every_pair else seeds, vocabulary
 

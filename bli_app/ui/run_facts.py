@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from bli_app.ui.session import View
-from bli_app.ui.widgets import LINKED, choice, plain
+from bli_app.ui.widgets import choice, counted, plain, relinked
 from bli_core.run import Run
 
 # Longer lists of names are offered in a menu.
@@ -19,7 +19,7 @@ def page_title(title: str, view: View) -> None:
         st.title(title, anchor=False, width="content")
         st.markdown(
             f"**{plain(source)} → {plain(target)}** :gray[· {task.recipe.protocol} protocol · "
-            f"{len(task.seeds):,} seeds · {len(task.test_rows):,} test words · "
+            f"{counted(len(task.seeds), 'seed')} · {counted(len(task.test_rows), 'test word')} · "
             f"{len(task.target):,} candidates]"
         )
 
@@ -31,5 +31,5 @@ def pick_run(runs: Mapping[str, Run], key: str = "method") -> tuple[str, Run]:
     if sum(len(label) + 3 for label in labels) <= MOST_SEGMENT_LETTERS:
         label = choice("Method", labels, key, best)
     else:
-        label = st.selectbox("Method", labels, labels.index(best), key=key, width=220, **LINKED)
+        label = st.selectbox("Method", labels, labels.index(best), width=220, **relinked(key))
     return label, runs[label]

@@ -21,7 +21,9 @@ UNASKED_SECONDS = 15
 SHARED_SECONDS = 600
 
 
-def run_choice(choice: Choice, button_area: DeltaGenerator, status: DeltaGenerator) -> None:
+def run_choice(
+    choice: Choice, button_area: DeltaGenerator, status: DeltaGenerator, needs_runs: bool
+) -> None:
     """Show the chosen runs if they exist, and start them when asked."""
     jobs = _collect_jobs(status)
     try:
@@ -45,8 +47,9 @@ def run_choice(choice: Choice, button_area: DeltaGenerator, status: DeltaGenerat
         key="run_button",
     )
     pressed |= st.session_state.pop("run_asked", False)
-    arriving = not st.session_state.get("arrived")
-    st.session_state["arrived"] = True
+    arriving = needs_runs and not st.session_state.get("arrived")
+    if arriving:
+        st.session_state["arrived"] = True
     if (pressed and not jobs) or arriving:
         _save_new(found, status)
         if pressed or seconds <= UNASKED_SECONDS:
@@ -55,7 +58,7 @@ def run_choice(choice: Choice, button_area: DeltaGenerator, status: DeltaGenerat
         session.show(found)
     if jobs:
         _watch(jobs, status)
-    elif missing:
+    elif missing and needs_runs:
         labels = ", ".join(METHODS[settings.method].label for settings in missing)
         earlier = " Below are the earlier results." if session.shown() and not found else ""
         status.info(f"Press **Run** to compute {labels} with these settings.{earlier}")

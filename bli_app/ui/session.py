@@ -92,12 +92,12 @@ def add_methods(names: Iterable[str]) -> None:
 
 def opened_runs() -> list[str]:
     """The saved runs that are shown in place of the sidebar's settings, by identifier."""
-    ids: list[str] = st.session_state.setdefault("opened", st.query_params.get_all("run"))
+    ids: list[str] = st.session_state.get("run", [])
     return ids
 
 
 def open_runs(ids: Iterable[str]) -> None:
-    """Show saved runs of one task; with none, go back to the settings."""
-    st.session_state["opened"] = list(ids)
+    """Show saved runs of one task; with none, go back to the settings. Call it in a callback."""
+    st.session_state["run"] = list(ids)
     st.session_state["arrived"] = False
     show([])

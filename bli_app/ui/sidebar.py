@@ -18,20 +18,22 @@ from bli_core.errors import InputError
 LISTED_WORDS = 20_000
 
 
-def draw_sidebar() -> None:
+def draw_sidebar(needs_runs: bool) -> None:
+    """A link starts its runs only on a page that `needs_runs`, so deleted ones stay deleted."""
     st.html(Path(__file__).with_name("style.css"))
     status = st.container()
     with st.sidebar:
         settings, words = st.container(gap="xsmall"), st.container(gap="xsmall")
-        if (opened := session.opened_runs()) != st.query_params.get_all("run"):
-            st.query_params["run"] = opened
+        # Widgets that are drawn but hidden keep their place in the URL and in its history.
+        unseen = st.container(key="unseen")
+        opened = unseen.multiselect("Saved runs", [], key="run", accept_new_options=True, **LINKED)
+        with unseen if opened else settings:
+            main, button_area = st.container(gap="xsmall"), st.container()
+            choice = draw_controls(session.shelf(), main)
         if opened:
             _show_saved(opened, settings, status)
         else:
-            with settings:
-                main, button_area = st.container(gap="xsmall"), st.container()
-                choice = draw_controls(session.shelf(), main)
-            run_choice(choice, button_area, status)
+            run_choice(choice, button_area, status, needs_runs)
     if session.shown():
         with words:
             _draw_word()

@@ -22,9 +22,24 @@ _REWRITTEN = re.compile(r"(?i)(?<=:)(?=[^\s])|(?<=www)(?=\.)|(?<=@)|(?<=[-<>~])(
 _ROW_HEIGHT = 33
 
 
+def relinked(key: str) -> dict[str, Any]:
+    """`LINKED` with a key, for a widget whose default varies or that a button may set unseen.
+
+    Streamlit leaves a default out of the URL, and does not look again when the default changes.
+    Assigning the value anew makes it look.
+    """
+    if key in st.session_state and key not in st.query_params:
+        st.session_state[key] = st.session_state[key]
+    return {"key": key, **LINKED}
+
+
 def plain(text: str) -> str:
     """Markdown that shows `text` as it is. Use it for every word, name or message in a label."""
     return _PUNCTUATION.sub(r"\\\g<0>", _REWRITTEN.sub("\u2060", " ".join(text.splitlines())))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def duration(seconds: float) -> str:
@@ -55,7 +70,7 @@ def sections(names: Sequence[str], key: str) -> str:
 def choice(label: str, options: Sequence[str], key: str, default: str | None = None) -> str:
     """One of a few options, kept in the URL."""
     chosen: str = st.segmented_control(
-        label, options, default=default or options[0], required=True, key=key, **LINKED
+        label, options, default=default or options[0], required=True, **relinked(key)
     )
     return chosen
 

@@ -11,9 +11,10 @@ SOURCE, TARGET = "source", "target"
 _SYNONYMS = {
     SOURCE: "source src quelle ausgangssprache origen",
     TARGET: "target tgt trg ziel zielsprache cible destino",
-    "word": "word words term headword lemma original from wort begriff mot palabra parola слово",
-    "translation": "translation translations meaning gloss übersetzung traduction traducción "
-    "traduzione tradução перевод",
+    "word": "front word words term headword lemma original from "
+    "wort begriff mot palabra parola слово",
+    "translation": "back definition translation translations meaning gloss übersetzung "
+    "traduction traducción traduzione tradução перевод",
     "en": "eng englisch anglais inglés inglese inglês английский 英语 英文 英語",
     "de": "deu ger deutsch allemand alemán tedesco alemão немецкий",
     "es": "spa español spanisch espagnol spagnolo espanhol",
@@ -32,17 +33,24 @@ _ROW_NUMBER_TITLES = ("id", "no")  # Also the codes of Indonesian and Norwegian.
 _FILLERS = {"language", "lang", "text", "column", "col", "l"}
 
 
-def column_meanings(cells: Sequence[str], *, allow_codes: bool) -> dict[int, str]:
+def column_meanings(
+    cells: Sequence[str], *, allow_codes: bool, heads_table: bool
+) -> dict[int, str]:
     """What each titled column holds, or nothing if the row is no header.
 
     A header names two different things. `English, German` does; `English, Englisch` is a pair.
+    The first row of a table (`heads_table`) is a header on less evidence than a line of text.
     """
+    if heads_table and [cell for cell in cells if cell] == ["0", "1"]:  # As pandas titles them.
+        return {cells.index(title): f"column {title}" for title in "01"}
     meanings = {column: found for column, cell in enumerate(cells) if (found := _meaning(cell))}
     codes = {column: c.lower() for column, c in enumerate(cells) if c.lower() in LANGUAGES}
     if len(meanings) + len(codes) > 2:
         codes = {column: code for column, code in codes.items() if code not in _ROW_NUMBER_TITLES}
-    # Most codes are also words (it, es), so they need English or capitals beside them.
-    if allow_codes and ("en" in codes.values() or all(cells[c].isupper() for c in codes)):
+    # Most codes are also words (it, es), so in text they need English or capitals beside them.
+    if allow_codes and (
+        heads_table or "en" in codes.values() or all(cells[c].isupper() for c in codes)
+    ):
         meanings |= codes
     return meanings if len(set(meanings.values())) > 1 else {}
 

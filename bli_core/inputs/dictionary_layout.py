@@ -87,7 +87,8 @@ def _find_header(rows: list[Row], width: int | None) -> tuple[Row | None, dict[i
     for row in rows[:TITLE_ROWS]:
         if width not in (None, len(row.cells)):
             continue
-        meanings = column_meanings(row.cells, allow_codes=not pairs_above)
+        heads_table = width is None and row is rows[0]
+        meanings = column_meanings(row.cells, allow_codes=not pairs_above, heads_table=heads_table)
         if meanings:
             found = (row, meanings)
         elif sum(cell.isalpha() for cell in row.cells) > 1:

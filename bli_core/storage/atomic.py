@@ -1,5 +1,6 @@
 """Writing a file so that it is either whole or absent."""
 
+import errno
 import os
 import uuid
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ PARTIAL_SUFFIX = ".partial"
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """A binary file that replaces `path` only once the block has ended without an error."""
+    if path.is_dir():
+        raise IsADirectoryError(errno.EISDIR, "Give a file name, not a folder", str(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
     try:

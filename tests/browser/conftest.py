@@ -15,9 +15,14 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def app(browser, tmp_path_factory):
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="session")
+def app(browser, home):
     """The address of one server that the tests share."""
-    with server(tmp_path_factory.mktemp("home")) as (url, _):
+    with server(home) as (url, _):
         yield url
 
 

@@ -116,3 +116,10 @@ def test_a_test_file_cannot_be_used_with_the_closed_protocol():
 def test_the_interval_is_wilsons(right, total):
     expected = binomtest(right, total).proportion_ci(method="wilson")
     assert Score(right, total).interval == pytest.approx((100 * expected.low, 100 * expected.high))
+
+
+def test_the_case_of_a_dictionarys_words_does_not_change_the_task():
+    clean, mixed = (
+        closed_task(SOURCE, TARGET, pairs(text), 0) for text in ("a:v a:w b:w", "a:v A:w b:w")
+    )
+    assert spelled(clean, clean.gold) == spelled(mixed, mixed.gold) == ["a:v", "b:w"]

@@ -9,7 +9,7 @@ from bli_core.progress import Progress
 def procrustes(problem: Problem, rng: np.random.Generator, progress: Progress) -> Alignment:
     progress(0.0, "Fitting the rotation")
     seeds, dimension = len(problem.seeds), problem.source.shape[1]
-    note = f"{seeds} seeds fix at most {seeds} of the rotation's {dimension} directions."
+    note = f"The seeds fix at most {seeds} of the rotation's {dimension} directions."
     return Alignment(
         *problem.rotation_maps(problem.seeds, rng), notes=(note,) if seeds < dimension else ()
     )
