@@ -1,66 +1,157 @@
-"""The tempered method from start to end."""
+"""The tempered method from start to end: anneal, judge, try again if need be, refine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bli_core.arrays import Floats, Indices
+from bli_core.arrays import Indices
 from bli_core.kernels.assignment import assign
-from bli_core.kernels.scores import Scores, multiply
-from bli_core.mapping import unit
-from bli_core.methods.goat_paper.both_ways import best_both_ways
+from bli_core.kernels.scores import Scores
+from bli_core.methods.goat_paper.graph_matching import NO_PAIRS
 from bli_core.methods.goat_paper.nodes import Nodes
 from bli_core.methods.problem import Alignment, Problem, Round
-from bli_core.methods.retrieval_paper.final_map import sound_map
-from bli_core.methods.retrieval_paper.induction import with_seeds
+from bli_core.methods.retrieval_paper.reporting import part
 from bli_core.methods.retrieval_paper.spaces import linear_alignment
-from bli_core.methods.tempered.verdict import judge
+from bli_core.methods.tempered.annealing import Annealer, Step
+from bli_core.methods.tempered.refinement import Maps, mutual_best
+from bli_core.methods.tempered.schedule import (
+    ATTEMPTS,
+    CLOSED_WORDS,
+    OPEN_WORDS,
+    Schedule,
+    refinement_words,
+)
+from bli_core.methods.tempered.verdict import JUDGED_WORDS, Verdict, judge
 from bli_core.progress import Progress
-from bli_core.retrieval.space import SharedSpace
+
+ROUNDS_PER_PHASE = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """Where one schedule led. `last_step` is None if the seeds left nothing to match."""
+
+    maps: Maps
+    verdict: Verdict
+    rounds: tuple[Round, ...]
+    last_step: Step | None
 
 
 def tempered(problem: Problem, rng: np.random.Generator, progress: Progress) -> Alignment:
-    nodes = Nodes.of(problem)
-    source, target = (unit(_powered(side, 0.4)) for side in (nodes.source, nodes.target))
-    seeded, rounds = nodes.seeded, []
-    anchor = 10 * source[:seeded].T @ target[:seeded]
-    state = anchor + 1e-3 * rng.standard_normal(anchor.shape, np.float32)
-    for step, sharpness in enumerate(np.geomspace(2, 10, 30).tolist()):
-        progress(step / 40, "Annealing")
-        scores = multiply(source @ _powered(state, 0.5), target.T)
-        plan = np.exp((scores - scores.max(axis=1, keepdims=True)) * (sharpness / scores.std()))
-        scaling = np.ones(len(plan), np.float32)
-        for _ in range(4):
-            scaling = 1 / ((1 / (plan @ scaling)) @ plan + 1e-20)
-        images = multiply(plan, scaling[:, None] * target) / (plan @ scaling)[:, None]
-        state = anchor + source.T @ images
-        pairs = nodes.in_rows(_mutual(plan.argmax(axis=1), plan.argmax(axis=0)))
-        predictions = np.full(len(problem.source), -1, np.int32)
-        predictions[nodes.rows] = nodes.columns[plan.argmax(axis=1)]
-        rounds.append(Round("Annealing", pairs.astype(np.int32), predictions))
-    partners = None
-    if problem.closed:
-        partners = np.empty(len(nodes), np.int64)
-        partners[nodes.rows[:seeded]] = nodes.columns[:seeded]
-        if len(nodes) > seeded:
-            columns = assign(Scores.of(scores[seeded:, seeded:])).columns
-            partners[nodes.rows[seeded:]] = nodes.columns[seeded:][columns]
-    source, target = problem.normalised
-    for words in () if problem.closed else (8000, 12000):
-        progress(0.8, "Refining")
-        (left, right), _ = sound_map(source, target, with_seeds(problem.seeds, pairs), rng)
-        pairs = _mutual(*best_both_ways(unit(source[:words] @ left), unit(target[:words] @ right)))
-    (left, right), _ = sound_map(source, target, with_seeds(problem.seeds, pairs), rng)
-    sound = judge(SharedSpace.of(source @ left, target @ right)).sound
-    notes = () if sound else ("The alignment collapsed. More seeds would help.",)
-    maps = linear_alignment(problem.normalisers, (left, right), notes)
-    return Alignment(maps.source_map, maps.target_map, partners, None, tuple(rounds), sound, notes)
+    return solve(problem, ATTEMPTS, rng, progress)
 
 
-def _powered(matrix: Floats, power: float) -> Floats:
-    left, values, right = np.linalg.svd(matrix, full_matrices=False)
-    powered: Floats = (left * values**power) @ right
-    return powered
+def solve(
+    problem: Problem, schedules: Sequence[Schedule], rng: np.random.Generator, progress: Progress
+) -> Alignment:
+    """Follow `schedules` in turn until one gives a sound alignment; else answer with the best."""
+    progress(0.0, "Finding the principal axes")
+    nodes = Nodes.of(problem, CLOSED_WORDS if problem.closed else OPEN_WORDS)
+    annealer = Annealer(nodes)
+    words = max(len(problem.source), len(problem.target))
+    refinements = refinement_words(words, len(nodes), problem.closed)
+    annealed = 0.5 if refinements else 0.95
+    best, tried = _best_attempt(problem, annealer, schedules, rng, part(progress, 0, annealed))
+    if refinements:
+        best = _refined(best, annealer, refinements, rng, part(progress, annealed, 0.95))
+    progress(0.95, "Finishing")
+    notes = _notes(best.verdict, tried, len(problem.seeds))
+    return replace(
+        linear_alignment(problem.normalisers, best.maps.matrices, notes, best.verdict.sound),
+        partners=_partners(problem, nodes, best) if problem.closed else None,
+        rounds=best.rounds,
+    )
 
 
-def _mutual(targets: Indices, sources: Indices) -> Indices:
-    rows = np.flatnonzero(sources[targets] == np.arange(len(targets)))
-    return np.column_stack([rows, targets[rows]])
+def _best_attempt(
+    problem: Problem,
+    annealer: Annealer,
+    schedules: Sequence[Schedule],
+    rng: np.random.Generator,
+    progress: Progress,
+) -> tuple[Attempt, int]:
+    """The attempt with the most evidence, and how many were made."""
+    best, tried = _attempt(problem, annealer, schedules[0], rng, part(progress, 0, 0.7)), 1
+    while not best.verdict.sound and best.last_step and tried < len(schedules):
+        report = _titled(part(progress, 1 - 0.3 / tried, 1 - 0.3 / (tried + 1)), tried + 1)
+        again = _attempt(problem, annealer, schedules[tried], rng, report)
+        best, tried = max(best, again, key=lambda each: each.verdict.evidence), tried + 1
+    return best, tried
+
+
+def _titled(progress: Progress, attempt: int) -> Progress:
+    return lambda share, message: progress(share, f"Attempt {attempt}: {message}")
+
+
+def _attempt(
+    problem: Problem,
+    annealer: Annealer,
+    schedule: Schedule,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Attempt:
+    nodes, steps = annealer.nodes, schedule.search.steps + schedule.sharpening.steps
+    rounds, step = [], None
+    for done, step in enumerate(annealer.run(schedule), 1):
+        progress(done / steps, f"{step.phase.name}, step {step.number + 1}")
+        remaining = step.phase.steps - 1 - step.number
+        if remaining % max(step.phase.steps // ROUNDS_PER_PHASE, 2) == 0:
+            columns, mutual = step.plan.favourites()
+            forward = np.column_stack([np.arange(len(columns)), columns])
+            answers, passed = (nodes.in_rows(each + nodes.seeded) for each in (forward, mutual))
+            rounds.append(_round(problem, step.phase.name, passed, *answers.T))
+    maps = Maps.fitted(problem, annealer.spectra, rounds[-1].passed if rounds else NO_PAIRS, rng)
+    return Attempt(maps, judge(maps.space(JUDGED_WORDS)), tuple(rounds), step)
+
+
+def _refined(
+    attempt: Attempt,
+    annealer: Annealer,
+    vocabularies: Sequence[int],
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Attempt:
+    """Refit the maps to the mutual best pairs of ever larger vocabularies."""
+    maps, rounds, problem = attempt.maps, list(attempt.rounds), attempt.maps.problem
+    for done, words in enumerate(vocabularies):
+        progress(done / len(vocabularies), f"Refining on {words:,} words")
+        space = maps.space(words)
+        targets, mutual = mutual_best(space.source, space.target)
+        rounds.append(_round(problem, "Refinement", mutual, np.arange(len(targets)), targets))
+        maps = Maps.fitted(problem, annealer.spectra, mutual, rng)
+    return replace(attempt, maps=maps, verdict=judge(maps.space(JUDGED_WORDS)), rounds=(*rounds,))
+
+
+def _round(problem: Problem, stage: str, passed: Indices, rows: Indices, best: Indices) -> Round:
+    predictions = np.full(len(problem.source), -1, np.int32)
+    predictions[rows] = best
+    return Round(stage, passed.astype(np.int32), predictions)
+
+
+def _partners(problem: Problem, nodes: Nodes, attempt: Attempt) -> Indices:
+    """The seeds, and the best one-to-one matching of all other words."""
+    partners = np.full(len(problem.source), -1, np.int32)
+    partners[nodes.rows[: nodes.seeded]] = nodes.columns[: nodes.seeded]
+    if attempt.last_step is None:
+        return partners
+    rows = np.flatnonzero(partners < 0)
+    columns = np.setdiff1d(np.arange(len(problem.target)), partners)
+    if len(nodes) == len(problem.source):
+        scores = Scores.of(np.concatenate(attempt.last_step.log_odds.map(lambda _, block: block)))
+    else:
+        space = attempt.maps.space()
+        scores = Scores.held_product(space.source[rows], space.target[columns])
+    partners[rows] = columns[assign(scores).columns]
+    return partners
+
+
+def _notes(verdict: Verdict, attempts: int, seeds: int) -> tuple[str, ...]:
+    if verdict.sound:
+        return (f"Found a sound alignment at attempt {attempts}.",) if attempts > 1 else ()
+    return (
+        f"The alignment failed: after {attempts} attempt{'s' * (attempts > 1)} from {seeds:,} "
+        f"seed{'s' * (seeds != 1)}, the words agree little better than in unrelated spaces, so the "
+        "translations cannot be trusted. More correct seeds would help, as would vectors of a few "
+        "thousand words or more, most frequent first, trained on similar text in both languages.",
+    )

@@ -1,0 +1,233 @@
+"""The tempered method's targets, ablation and judge: the tables in docs/tempered.md.
+
+    python -m benchmarks.tempered MUSE_FOLDER [--rows PATTERN ...] [--results FILE]
+
+The folder holds `en-de.0-5000.txt`, `en-de.5000-6500.txt` and so on, from `bli download`. Finished
+cells are added to the results file and are not computed again. `--rows` takes shell patterns, such
+as 'closed-*'; given none, the tables of the finished cells are printed.
+"""
+
+import argparse
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from bli_core import InputError, Settings, load_task
+from bli_core.kernels.threads import single_threaded_blas
+from bli_core.methods.problem import Alignment
+from bli_core.methods.tempered import solver
+from bli_core.methods.tempered.verdict import judge
+from bli_core.progress import silent
+from bli_core.run import align, shared_space
+from bli_core.task import Protocol, Task
+
+Cell: TypeAlias = dict[str, Any]
+
+FROM_ENGLISH = ("en-de", "en-es", "en-ru", "en-zh", "en-ja")
+DIRECTIONS = (*FROM_ENGLISH, "de-en", "es-en", "ru-en", "zh-en", "ja-en", "it-fr", "fr-it")
+HARD = ("en-de", "en-ru", "en-zh")
+BUNDLED = ("en-fr", "en-mk", "de-ru", "es-pt", "en-zh")
+GOAT_PAPER = (
+    "combo-ep", "combo-eg", "procrustes", "sgm", "goat", "iter-procrustes", "iter-sgm", "iter-goat"
+)  # fmt: skip
+WRONG_SEEDS = 5
+# A run has failed if it scores under this share of its reference row's score.
+FAILED_SHARE = 0.5
+
+
+def unchanged(task: Task) -> Task:
+    return task
+
+
+def drawn_seeds(task: Task) -> Task:
+    pairs = np.random.default_rng(0).permutation(np.concatenate([task.seeds, task.gold]))
+    return replace(task, seeds=pairs[: len(task.seeds)], gold=pairs[len(task.seeds) :])
+
+
+def wrong_seeds(task: Task) -> Task:
+    """Some seeds point at the translations of random test words, which are then lost."""
+    rng, seeds = np.random.default_rng(0), task.seeds.copy()
+    wrong = rng.choice(len(seeds), WRONG_SEEDS, replace=False)
+    seeds[wrong, 1] = rng.choice(task.gold[:, 1], WRONG_SEEDS, replace=False)
+    return replace(task, seeds=seeds)
+
+
+def hundred_dimensions(task: Task) -> Task:
+    def reduced(matrix: Any) -> Any:
+        centred = matrix - matrix.mean(axis=0)
+        return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -100:]
+
+    source, target = (replace(v, matrix=reduced(v.matrix)) for v in (task.source, task.target))
+    return replace(task, source=source, target=target)
+
+
+def unrelated(task: Task) -> Task:
+    """Each target coordinate is shuffled over the words by itself, so no word keeps a meaning."""
+    matrix = np.random.default_rng(0).permuted(task.target.matrix, axis=0)
+    return replace(task, target=replace(task.target, matrix=matrix))
+
+
+@dataclass(frozen=True)
+class Row:
+    """`reference` names the row whose scores tell a failed run from a good one."""
+
+    seeds: int | None
+    method: str = "tempered"
+    protocol: Protocol = "closed"
+    directions: tuple[str, ...] = DIRECTIONS
+    change: Callable[[Task], Task] = unchanged
+    vocabulary: int | None = None
+    bundled: bool = False
+    without: str | None = None
+    reference: str | None = "closed-25"
+
+
+ABLATIONS: dict[str, dict[str, Any]] = {
+    "nothing": {},
+    "profiles": {"start_weight": 0.0, "profile_weight": 0.0},
+    "rank-prior": {"rank_weight": 0.0},
+    "momentum": {"momentum": 0.0},
+    "own-vote-removal": {"own_share": 0.0},
+    "growing-dimensions": {"dimensions": (300, 300)},
+    "flat-spaces": {"space_power": 1.0},
+    "flat-map": {"map_power": 1.0},
+}
+
+ROWS = {
+    **{f"closed-{seeds}": Row(seeds) for seeds in (25, 10, 5, 0, 200, 2000)},
+    "closed-10-drawn": Row(10, change=drawn_seeds),
+    "closed-25-wrong": Row(25, change=wrong_seeds),
+    **{f"open-{n}": Row(n, protocol="open", reference="vecmap-all") for n in (25, 10, 0)},
+    "vecmap-all": Row(None, "vecmap", "open", reference="vecmap-all"),
+    **{f"{name}-{n}": Row(n, name) for name in GOAT_PAPER for n in (25, 200, 2000)},
+    "pca-100": Row(10, directions=FROM_ENGLISH, change=hundred_dimensions),
+    "small-1000": Row(25, directions=FROM_ENGLISH, vocabulary=1000),
+    "small-400": Row(25, directions=FROM_ENGLISH, vocabulary=400),
+    **{
+        f"bundled-{n}": Row(n, directions=BUNDLED, bundled=True, reference="bundled-25")
+        for n in (25, 0)
+    },
+    "unrelated": Row(25, directions=FROM_ENGLISH, change=unrelated, vocabulary=1500),
+    "unrelated-open": Row(25, "tempered", "open", HARD, unrelated, 7000),
+    **{f"without-{part}": Row(0, directions=FROM_ENGLISH, without=part) for part in ABLATIONS},
+}
+
+
+def task_for(folder: Path, row: Row, direction: str) -> Task:
+    training, test = (folder / f"{direction}.{part}.txt" for part in ("0-5000", "5000-6500"))
+    source, target = direction.split("-")
+    task = load_task(
+        source,
+        target,
+        seeds=row.seeds,
+        dictionary=None if row.bundled else training,
+        test=test if row.protocol == "open" else None,
+        vocabulary=row.vocabulary,
+    )
+    return row.change(task)
+
+
+def ablated(task: Task, part: str) -> Alignment:
+    """The first attempt alone, with one part switched off."""
+    changes = ABLATIONS[part]
+
+    def changed(settings: Any) -> Any:
+        return replace(settings, **{k: v for k, v in changes.items() if hasattr(settings, k)})
+
+    first = solver.ATTEMPTS[0]  # type: ignore[attr-defined]
+    schedule = replace(
+        changed(first), search=changed(first.search), sharpening=changed(first.sharpening)
+    )
+    with single_threaded_blas():
+        return solver.solve(task.problem(), (schedule,), np.random.default_rng(0), silent)
+
+
+def measure(task: Task, row: Row) -> Cell:
+    started = time.perf_counter()
+    alignment = ablated(task, row.without) if row.without else align(task, Settings(row.method))
+    space, rows = shared_space(task, alignment), task.test_rows
+    partners = alignment.partners
+    answers = space.nearest(rows, 1)[0][:, 0] if partners is None else partners[rows]
+    answered = time.perf_counter()
+    verdict = judge(space)
+    return {
+        "p_at_1": 100 * float(task.is_gold(rows, answers).mean()),
+        "seconds": answered - started,
+        "converged": alignment.converged,
+        "sound": verdict.sound,
+        "evidence": verdict.evidence,
+        "judge_seconds": time.perf_counter() - answered,
+    }
+
+
+def print_scores(cells: dict[tuple[str, str], Cell]) -> None:
+    """P@1 by row and direction. A star marks a run that reported that it had not converged."""
+    for directions, bundled in ((DIRECTIONS, False), (BUNDLED, True)):
+        print("\n| Row | " + " | ".join(directions) + " | Mean | Seconds |")
+        print("|---" + "|--:" * (len(directions) + 2) + "|")
+        for name, row in ROWS.items():
+            line = [cells.get((name, direction)) for direction in directions]
+            if row.bundled == bundled and (found := [c for c in line if c and "p_at_1" in c]):
+                seconds = [cell["seconds"] for cell in found]
+                texts = [
+                    *(_score(cell) if cell in found and cell else "" for cell in line),
+                    f"{np.mean([cell['p_at_1'] for cell in found]):.1f}",
+                    f"{min(seconds):.1f}-{max(seconds):.1f}",
+                ]
+                print(f"| `{name}` | " + " | ".join(texts) + " |")
+
+
+def _score(cell: Cell) -> str:
+    return f"{cell['p_at_1']:.1f}" + ("" if cell["converged"] else "\\*")
+
+
+def print_judge(cells: dict[tuple[str, str], Cell]) -> None:
+    counts = {(good, sound): 0 for good in (True, False) for sound in (True, False)}
+    mistakes = []
+    for (name, direction), cell in cells.items():
+        reference = cells.get((ROWS[name].reference or "", direction))
+        if reference and "sound" in cell:
+            good = cell["p_at_1"] >= FAILED_SHARE * reference["p_at_1"]
+            counts[good, cell["sound"]] += 1
+            if good != cell["sound"]:
+                mistakes.append(f"{name} {direction}: {cell['p_at_1']:.1f}, {cell['evidence']:.2f}")
+    print("\n| Runs | Judged sound | Judged collapsed |\n|---|--:|--:|")
+    for good, label in ((True, "Good"), (False, "Failed")):
+        print(f"| {label} | {counts[good, True]} | {counts[good, False]} |")
+    print("\nMisjudged, with P@1 and evidence:", *mistakes, sep="\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Rows: " + ", ".join(ROWS))
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--results", type=Path, default=Path("tempered.jsonl"))
+    parser.add_argument("--rows", nargs="*", default=["*"], metavar="PATTERN")
+    chosen = parser.parse_args()
+    chosen.results.touch()
+    for name in (name for pattern in chosen.rows for name in ROWS if fnmatch(name, pattern)):
+        for direction in ROWS[name].directions:
+            if (name, direction) in finished(chosen.results):
+                continue
+            try:
+                cell = measure(task_for(chosen.folder, ROWS[name], direction), ROWS[name])
+            except InputError as refusal:  # Some dictionaries hold fewer than 2,000 pairs.
+                cell = {"refused": str(refusal)}
+            with chosen.results.open("a") as file:
+                print(json.dumps({"row": name, "direction": direction, **cell}), file=file)
+    print_scores(finished(chosen.results))
+    print_judge(finished(chosen.results))
+
+
+def finished(results: Path) -> dict[tuple[str, str], Cell]:
+    cells = map(json.loads, results.read_text().splitlines())
+    return {(cell["row"], cell["direction"]): cell for cell in cells}
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,117 @@
+"""The annealing loop: fit a map to a soft matching, and a sharper matching to the map."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from bli_core.arrays import Floats, Indices
+from bli_core.kernels.scores import Scores
+from bli_core.methods.goat_paper.nodes import Nodes
+from bli_core.methods.tempered.priors import product_deviation, profile_affinity, rank_affinity
+from bli_core.methods.tempered.schedule import Phase, Schedule
+from bli_core.methods.tempered.soft_plan import SoftPlan
+from bli_core.methods.tempered.spectrum import Spectrum
+
+# With fewer words for each dimension, a map fits any matching, right or wrong.
+WORDS_PER_DIMENSION = 4
+# Weighted seeds count for no more words than this, unless they are more.
+MOST_SEED_MASS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The plan of the leading free nodes and its log odds. The next step overwrites the plan."""
+
+    phase: Phase
+    number: int
+    plan: SoftPlan
+    log_odds: Scores
+
+
+class Annealer:
+    """Matches the free nodes. The seeds pull on the map, and are not matched."""
+
+    def __init__(self, nodes: Nodes) -> None:
+        self.nodes = nodes
+        self.spectra = Spectrum.of(nodes.source), Spectrum.of(nodes.target)
+        self._most_dimensions = max(len(nodes) // WORDS_PER_DIMENSION, 2)
+
+    def run(self, schedule: Schedule) -> Iterator[Step]:
+        """The steps of both phases; none if every node is a seed."""
+        if len(self.nodes) == self.nodes.seeded:
+            return
+        ranks, profiles = self._ranks(schedule.search), self._profiles(schedule)
+        plan = SoftPlan.balanced(Scores.of(ranks + schedule.start_weight * profiles))
+        prior = ranks + schedule.search.profile_weight * profiles
+        for step in self._anneal(schedule.search, plan, prior):
+            plan = step.plan
+            yield step
+        prior = self._ranks(schedule.sharpening)
+        yield from self._anneal(schedule.sharpening, plan, prior)
+
+    def _anneal(self, phase: Phase, plan: SoftPlan, prior: Floats) -> Iterator[Step]:
+        seeded, last_state = self.nodes.seeded, None
+        seed_weight = max(min(phase.seed_weight, MOST_SEED_MASS / max(seeded, 1)), 1)
+        dimensions = np.geomspace(*phase.dimensions, phase.steps).round().astype(int)
+        for number, sharpness in enumerate(np.geomspace(*phase.sharpness, phase.steps).tolist()):
+            kept = min(dimensions[number], self._most_dimensions)
+            source, target = (
+                side.flattened(slice(seeded + len(prior)), kept, phase.space_power)
+                for side in self.spectra
+            )
+            anchor = seed_weight * source[:seeded].T @ target[:seeded]
+            source, target = source[seeded:], target[seeded:]
+            images = plan.images(target[: len(plan)])
+            state = anchor + source[: len(plan)].T @ images
+            pushed = state if last_state is None else _pushed(state, last_state, phase.momentum)
+            levered = source @ _tempering(pushed, phase.map_power)
+            queries = levered @ pushed
+            # A word's own last match is part of the map, and would vote for itself.
+            leverage = np.einsum("ij,ij->i", levered, source)[: len(plan), None]
+            queries[: len(plan)] -= phase.own_share * leverage * images
+            log_odds = _log_odds(queries, target, sharpness, prior)
+            plan, last_state = SoftPlan.balanced(log_odds, plan), state
+            yield Step(phase, number, plan, log_odds)
+
+    def _free(self, phase: Phase) -> slice:
+        return slice(self.nodes.seeded, self.nodes.seeded + phase.words)
+
+    def _ranks(self, phase: Phase) -> Floats:
+        free = self._free(phase)
+        prior = rank_affinity(self.nodes.rows[free], self.nodes.columns[free])
+        prior *= phase.rank_weight
+        return prior
+
+    def _profiles(self, schedule: Schedule) -> Floats:
+        free = self._free(schedule.search)
+        return profile_affinity(
+            *(side.flattened(free, side.rank, schedule.profile_power) for side in self.spectra)
+        )
+
+
+def _pushed(state: Floats, last: Floats, momentum: float) -> Floats:
+    """`state`, carried on along its last change in the dimensions that both have."""
+    pushed = state.copy()
+    shared = pushed[: last.shape[0], : last.shape[1]]
+    shared += momentum * (shared - last * (np.linalg.norm(shared) / (np.linalg.norm(last) + 1e-20)))
+    return pushed
+
+
+def _tempering(state: Floats, power: float) -> Floats:
+    """The matrix T for which `T @ state` has the singular values of `state` to `power`, scaled."""
+    squares, axes = np.linalg.eigh(state @ state.T)
+    shares = np.maximum(squares / (squares[-1] + 1e-20), 1e-6)
+    tempering: Floats = (axes * shares ** ((power - 1) / 2)) @ axes.T
+    return tempering
+
+
+def _log_odds(queries: Floats, targets: Floats, sharpness: float, prior: Floats) -> Scores:
+    queries = queries * (sharpness / product_deviation(queries, targets))
+
+    def rows(part: slice | Indices) -> Floats:
+        block: Floats = queries[part] @ targets.T
+        block += prior[part]
+        return block
+
+    return Scores((len(queries), len(targets)), rows)

@@ -1,0 +1,97 @@
+"""The tempered method's settings. No numerics are imported here, so the registry can read them."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Phase:
+    """A run of annealing steps on the `words` most frequent words a side, beside the seeds.
+
+    `dimensions` and `sharpness` grow geometrically from their first value to their second.
+    Singular values are raised to `space_power` in each space and to `map_power` in the map.
+    The weights are those of a seed against one word, and of the two priors. `own_share` is how
+    much of a word's vote for its own last match is taken away.
+    """
+
+    name: str
+    words: int
+    steps: int
+    dimensions: tuple[int, int]
+    sharpness: tuple[float, float]
+    space_power: float
+    map_power: float
+    momentum: float
+    seed_weight: float
+    rank_weight: float
+    profile_weight: float
+    own_share: float
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """One attempt. It starts from the priors, with the profiles weighted by `start_weight`."""
+
+    search: Phase
+    sharpening: Phase
+    profile_power: float = 0.5
+    start_weight: float = 3.0
+
+
+# The most words a side that are annealed beside the seeds.
+CLOSED_WORDS = 5000
+OPEN_WORDS = 4000
+REFINEMENT_WORDS = (6000, 8000, 11_000, 16_000)
+
+SEARCH = Phase(
+    "Search",
+    words=2500,
+    steps=40,
+    dimensions=(35, 100),
+    sharpness=(3.5, 5.0),
+    space_power=0.5,
+    map_power=0.5,
+    momentum=0.7,
+    seed_weight=6.0,
+    rank_weight=1.5,
+    profile_weight=0.5,
+    own_share=1.0,
+)
+SHARPENING = Phase(
+    "Sharpening",
+    words=CLOSED_WORDS,
+    steps=8,
+    dimensions=(130, 300),
+    sharpness=(5.0, 8.0),
+    space_power=0.4,
+    map_power=0.5,
+    momentum=0.0,
+    seed_weight=2.0,
+    rank_weight=0.7,
+    profile_weight=0.0,
+    own_share=0.4,
+)
+
+# Each retry leans on other evidence than the attempts that failed before it.
+ATTEMPTS = (
+    Schedule(SEARCH, SHARPENING, profile_power=0.5),
+    Schedule(replace(SEARCH, steps=80, profile_weight=1.0), SHARPENING, profile_power=0.1),
+    # For vectors that are not in frequency order.
+    Schedule(
+        replace(SEARCH, steps=60, rank_weight=0.0),
+        replace(SHARPENING, rank_weight=0.0),
+        profile_power=1.0,
+    ),
+    # For spaces whose profiles mislead: the seeds lead instead.
+    Schedule(
+        replace(SEARCH, steps=80, seed_weight=12.0, rank_weight=0.5, profile_weight=0.0),
+        SHARPENING,
+        start_weight=0.0,
+    ),
+)
+
+
+def refinement_words(words: int, annealed: int, closed: bool) -> tuple[int, ...]:
+    """The vocabularies of the refinements. A closed problem that was annealed whole needs none."""
+    if closed and annealed == words:
+        return ()
+    return tuple(sorted({min(words, most) for most in REFINEMENT_WORDS}))
