@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from bli_core.errors import InputError
 
-COMMANDS = ("app", "evaluate", "inspect", "download", "runs", "methods", "similarity")
+COMMANDS = ("app", "evaluate", "induce", "inspect", "download", "runs", "methods", "similarity")
 BAD_INPUT = 2
 INTERRUPTED = 130
 

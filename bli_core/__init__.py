@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from bli_core.inputs.sources import load_dictionary as load_dictionary
     from bli_core.inputs.sources import load_vectors as load_vectors
     from bli_core.inputs.vectors import Vectors as Vectors
+    from bli_core.lexicon.aligning import AlignmentFailed as AlignmentFailed
+    from bli_core.lexicon.decisions import Decision as Decision
+    from bli_core.lexicon.entries import Lexicon as Lexicon
+    from bli_core.lexicon.induction import induce as induce
     from bli_core.loading import load_task as load_task
     from bli_core.methods.registry import METHODS as METHODS
     from bli_core.report import summarise as summarise
@@ -33,6 +37,10 @@ _MODULES = {
     "inputs.dictionary": ["Dictionary"],
     "inputs.sources": ["load_dictionary", "load_vectors"],
     "inputs.vectors": ["Vectors"],
+    "lexicon.aligning": ["AlignmentFailed"],
+    "lexicon.decisions": ["Decision"],
+    "lexicon.entries": ["Lexicon"],
+    "lexicon.induction": ["induce"],
     "loading": ["load_task"],
     "methods.registry": ["METHODS"],
     "report": ["summarise"],

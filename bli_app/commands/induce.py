@@ -1,0 +1,110 @@
+"""Build a dictionary from a few known pairs, or none."""
+
+import argparse
+import sys
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from bli_app.commands.evaluate import _seed_count
+from bli_app.commands.flags import add_languages
+from bli_app.commands.terminal import clear_progress, stderr_progress
+from bli_core.errors import InputError
+from bli_core.lexicon.formats import DEFAULT_TOP, MOST_TRANSLATIONS, format_of
+from bli_core.methods.registry import METHODS
+
+NOT_ALIGNED = 1
+NAMED_SEEDS = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_languages(parser)
+    parser.add_argument(
+        "--out", required=True, metavar="FILE", help=".tsv, .csv, .xlsx, or .txt for MUSE's format"
+    )
+    parser.add_argument(
+        "--method",
+        default="tempered",
+        choices=METHODS,
+        metavar="M",
+        help=f"{', '.join(METHODS)} (default: tempered)",
+    )
+    parser.add_argument(
+        "--seeds",
+        type=_seed_count,
+        metavar="N",
+        help="only the first N one-to-one pairs in the vocabulary (default: all)",
+    )
+    parser.add_argument(
+        "--top",
+        type=int,
+        choices=range(1, MOST_TRANSLATIONS + 1),
+        metavar="K",
+        help=f"translations a word, up to {MOST_TRANSLATIONS} (default: {DEFAULT_TOP}; .txt: 1)",
+    )
+    parser.add_argument(
+        "--min-confidence", type=float, default=0, metavar="X", help="leave out entries below X"
+    )
+    parser.add_argument(
+        "--vocabulary", type=int, metavar="N", help="words a side (default: 200000)"
+    )
+    parser.add_argument(
+        "--no-spellings", action="store_true", help="never take identical spellings as seeds"
+    )
+    parser.add_argument("--random-seed", type=int, default=0, metavar="N", help="default: 0")
+    parser.add_argument("--force", action="store_true", help="replace --out if it exists")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from bli_core import AlignmentFailed, Settings, induce
+    from bli_core.inputs.limits import DEFAULT_WORDS
+    from bli_core.inputs.sources import expanded
+    from bli_core.lexicon.confidence import CONFIDENT
+
+    out = expanded(arguments.out)
+    inputs = (arguments.source, arguments.target, arguments.dictionary)
+    _check_out(out, [expanded(name) for name in inputs if name], arguments.force)
+    if not 0 <= arguments.min_confidence <= 1:
+        raise InputError(f"--min-confidence must be from 0 to 1, not {arguments.min_confidence}.")
+    try:
+        lexicon = induce(
+            *inputs,
+            Settings(arguments.method, random_seed=arguments.random_seed),
+            seeds=None if arguments.seeds == "all" else arguments.seeds,
+            vocabulary=DEFAULT_WORDS if arguments.vocabulary is None else arguments.vocabulary,
+            spellings=not arguments.no_spellings,
+            progress=stderr_progress(),
+        )
+    except AlignmentFailed as failure:
+        clear_progress()
+        print(f"bli: {failure}", file=sys.stderr)
+        return NOT_ALIGNED
+    lexicon.write(out, arguments.top, arguments.min_confidence)
+    clear_progress()
+    ranking = lexicon.ranking
+    print(
+        f"Wrote {out}: {len(lexicon.source):,} words from {len(ranking.seeds):,} seeds in "
+        f"{ranking.seconds:.1f} s. {lexicon.confident_share:.0%} have a translation at a "
+        f"confidence of {CONFIDENT} or above."
+    )
+    for note in ranking.notes:
+        print(f"Note: {note}")
+    if doubtful := lexicon.doubtful:
+        named = "; ".join(" = ".join(pair) for pair in doubtful[:NAMED_SEEDS])
+        more = "; and more" * (len(doubtful) > NAMED_SEEDS)
+        print(f"Seeds that look wrong: {len(doubtful):,} ({named}{more}).")
+    return 0
+
+
+def _check_out(out: Path, inputs: list[Path], force: bool) -> None:
+    """Everything that would stop the writing, found before minutes are spent."""
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Give a file's name, such as {out / 'lexicon.tsv'}.")
+    if out.exists() and any(each.exists() and out.samefile(each) for each in inputs):
+        raise InputError(f"{out} is one of the inputs. Give --out another name.")
+    format_of(out)
+    if out.exists() and not force:
+        raise InputError(f"{out} exists. Give --out another name, or add --force to replace it.")
+    try:
+        TemporaryFile(dir=out.parent).close()
+    except OSError as error:
+        raise InputError(f"Cannot write in the folder {out.parent} ({error.strerror}).") from error

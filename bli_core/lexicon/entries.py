@@ -1,0 +1,125 @@
+"""A lexicon: a method's ranking under a person's decisions."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from bli_core.arrays import Mask
+from bli_core.inputs.vectors import Vectors
+from bli_core.lexicon.confidence import CONFIDENT
+from bli_core.lexicon.decisions import Decision, Pair, Ruling, known_pairs, rulings
+from bli_core.lexicon.formats import DEFAULT_TOP, format_of, lexicon_bytes
+from bli_core.lexicon.ranking import Ranking
+from bli_core.lexicon.seeds import word_pairs
+from bli_core.storage.atomic import atomic_write
+
+MODEL, DOUBTFUL = "model", "doubtful seed"
+_PRECEDENCE = ("corrected", "accepted", "seed", DOUBTFUL, MODEL)
+
+
+class Entry(NamedTuple):
+    """`status` says who vouches for it. What a person gave has a confidence of 1."""
+
+    source: str
+    target: str
+    rank: int
+    confidence: float
+    status: str
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """Ranked translations of every source word. `history` always overrides `ranking`."""
+
+    source: Vectors
+    target: Vectors
+    ranking: Ranking
+    history: tuple[Decision, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Lexicon of {len(self.source):,} words, {self.source.name} to {self.target.name}>"
+
+    def decided(self, *decisions: Decision) -> "Lexicon":
+        """The same lexicon after more decisions."""
+        return replace(self, history=(*self.history, *decisions))
+
+    @cached_property
+    def rulings(self) -> dict[Pair, Ruling]:
+        return rulings(self.history, self.source, self.target)
+
+    @cached_property
+    def doubtful(self) -> tuple[Pair, ...]:
+        """The seeds that look wrong, and that nobody has accepted or rejected since."""
+        rows = self.ranking.seeds[self.ranking.doubtful]
+        pairs = word_pairs(rows, self.source, self.target)
+        return tuple(pair for pair in pairs if self.rulings.get(pair) == "seed")
+
+    @cached_property
+    def undecided(self) -> Mask:
+        """The source rows to which no person has given a translation."""
+        settled = {word for word, _ in known_pairs(self.rulings)}
+        return np.array([word not in settled for word in self.source.words])
+
+    @property
+    def confident_share(self) -> float:
+        """The share of all words whose best translation the model itself puts at 0.9 or above."""
+        return float(np.mean(self.ranking.confidence[:, 0] >= CONFIDENT))
+
+    def translations(self, word: str) -> list[Entry]:
+        """Best first. A word outside the vocabulary has only what a person gave it."""
+        chances: dict[str, float] = {}
+        if (row := self.source.find(word)) is not None:
+            word = self.source.words[row]
+            targets = [self.target.words[column] for column in self.ranking.columns[row].tolist()]
+            chances = dict(zip(targets, self.ranking.confidence[row].tolist(), strict=True))
+        given = self._statuses.get(word, {})
+        statuses = dict.fromkeys(chances, MODEL) | given
+        kept = [target for target, status in statuses.items() if status != "rejected"]
+        if given:
+            kept.sort(key=lambda target: _PRECEDENCE.index(statuses[target]))
+        return [
+            Entry(word, each, rank, 1.0 if each in given else _shown(chances[each]), statuses[each])
+            for rank, each in enumerate(kept, 1)
+        ]
+
+    def rejected(self, word: str) -> list[str]:
+        return [
+            each for each, status in self._statuses.get(word, {}).items() if status == "rejected"
+        ]
+
+    def entries(self, top: int = DEFAULT_TOP, least_confidence: float = 0) -> Iterator[Entry]:
+        """Up to `top` entries a word, the most frequent word first."""
+        without_vectors = [word for word in self._statuses if self.source.find(word) is None]
+        for word in (*self.source.words, *without_vectors):
+            for entry in self.translations(word)[:top]:
+                if entry.confidence >= least_confidence:
+                    yield entry
+
+    def write(self, path: Path | str, top: int | None = None, least_confidence: float = 0) -> None:
+        """Write .tsv, .csv, .xlsx or MUSE's .txt, whole or not at all."""
+        content = self.to_bytes(format_of(Path(path)), top, least_confidence)
+        with atomic_write(Path(path)) as file:
+            file.write(content)
+
+    def to_bytes(self, kind: str, top: int | None = None, least_confidence: float = 0) -> bytes:
+        """`top` is 5 unless given, but 1 in MUSE's format, which cannot tell a guess apart."""
+        top = top or (1 if kind == "txt" else DEFAULT_TOP)
+        return lexicon_bytes(Entry._fields, self.entries(top, least_confidence), kind)
+
+    @cached_property
+    def _statuses(self) -> dict[str, dict[str, str]]:
+        doubtful = set(self.doubtful)
+        by_word: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for pair, ruling in self.rulings.items():
+            by_word[pair[0]][pair[1]] = DOUBTFUL if pair in doubtful else ruling
+        return dict(by_word)
+
+
+def _shown(confidence: float) -> float:
+    """Three decimals, rounded down so that no entry crosses a threshold by being printed."""
+    return int(confidence * 1000) / 1000

@@ -1,0 +1,70 @@
+"""What a method makes of two vocabularies, before a person has a say."""
+
+import time
+from dataclasses import dataclass
+
+from bli_core.arrays import Floats, Indices, Mask
+from bli_core.inputs import limits
+from bli_core.inputs.vectors import Vectors
+from bli_core.lexicon.aligning import alignment_task, sound_alignment
+from bli_core.lexicon.candidates import CROWD_WORDS, Candidates, find_candidates
+from bli_core.lexicon.confidence import by_confidence
+from bli_core.lexicon.seeds import doubtful_seeds
+from bli_core.methods.description import Size
+from bli_core.methods.retrieval_paper.reporting import part
+from bli_core.progress import Progress, silent
+from bli_core.retrieval.space import SharedSpace
+from bli_core.run import Settings, expected_seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """`columns` and `confidence` are (source words, up to 10), the most confident first.
+
+    `seeds` is the (k, 2) rows that `method` was given, and `doubtful` marks those that look wrong.
+    """
+
+    candidates: Candidates
+    columns: Indices
+    confidence: Floats
+    seeds: Indices
+    doubtful: Mask
+    method: str
+    seconds: float
+    notes: tuple[str, ...]
+
+
+def rank_translations(
+    source: Vectors,
+    target: Vectors,
+    seeds: Indices,
+    settings: Settings,
+    spellings: bool = True,
+    progress: Progress = silent,
+) -> Ranking:
+    """Align, judge and translate. Raises `AlignmentFailed` rather than rank noise."""
+    limits.require_memory(
+        3 * (source.matrix.nbytes + target.matrix.nbytes),
+        f"Translating {len(source):,} words",
+        "Use a smaller vocabulary.",
+    )
+    started = time.perf_counter()
+    aligning, translating = expected_stages(source, target, seeds, settings)
+    split = aligning / (aligning + translating)
+    maps = sound_alignment(source, target, seeds, settings, spellings, part(progress, 0, split))
+    space = SharedSpace.of(maps.source_map(source.matrix), maps.target_map(target.matrix))
+    found = find_candidates(space, part(progress, split, 1))
+    columns, chances = by_confidence(found, source, target)
+    doubtful, seconds = doubtful_seeds(space, found, seeds), time.perf_counter() - started
+    return Ranking(found, columns, chances, seeds, doubtful, settings.method, seconds, maps.notes)
+
+
+def expected_stages(
+    source: Vectors, target: Vectors, seeds: Indices, settings: Settings
+) -> tuple[float, float]:
+    """Rough seconds on two cores for one attempt at aligning, and for translating."""
+    words = max(len(source), len(target))
+    size = Size(words, max(source.dimension, target.dimension), len(seeds), 0)
+    translating = size.product_seconds(len(source), len(target))
+    translating += size.product_seconds(len(source) + len(target), min(words, CROWD_WORDS))
+    return expected_seconds(alignment_task(source, target, seeds), settings), translating
