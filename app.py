@@ -1,5 +1,7 @@
 """BLI Explorer's entry point: `bli app`, or `streamlit run app.py`."""
 
+from pathlib import Path
+
 import streamlit as st
 from starlette.middleware import Middleware
 
@@ -13,6 +15,7 @@ PAGES = {
     "asymmetry": "sync_alt",
     "errors": "troubleshoot",
     "learn": "school",
+    "build": "menu_book",
     "data": "upload_file",
     "runs": "history",
 }
@@ -26,7 +29,7 @@ ICON = (
 
 def main() -> None:
     # Imported here, so that the server listens while the numerics are still loading.
-    from bli_app.ui.sidebar import draw_sidebar
+    from bli_app.ui import sidebar
 
     st.set_page_config("BLI Explorer", ICON, layout="wide", initial_sidebar_state=330)
     pages = [
@@ -34,7 +37,11 @@ def main() -> None:
         for name, icon in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
-    draw_sidebar()
+    if page.url_path == "build":
+        # It has a sidebar of its own: its languages need no dictionary, and it scores nothing.
+        st.html(Path(sidebar.__file__).with_name("style.css"))
+    else:
+        sidebar.draw_sidebar(needs_runs=page.title not in ("Build", "Data", "Runs"))
     page.run()
 
 

@@ -1,0 +1,118 @@
+"""The dictionary's lists of words, beside the word that is being decided on."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from bli_app.sections.build.deciding import draw_word
+from bli_app.ui.widgets import plain, sections, tall_area
+from bli_core.lexicon.entries import DOUBTFUL, MODEL, Entry, Lexicon
+from bli_core.lexicon.review import decided_entries, matching_words, words_to_confirm
+from bli_core.storage.decision_log import DecisionLog
+
+# More rows than this are slow to send with every click. The rest are found by looking them up.
+LISTED_WORDS = 2000
+SUGGESTED_WORDS = 50
+FITTING_ROWS = 10
+
+
+def draw_lists(lexicon: Lexicon, log: DecisionLog) -> None:
+    lists: dict[str, Callable[[Lexicon], list[Entry]]] = {
+        "Look up": _looked_up,
+        "Confirm next": _suggested,
+        "Doubtful seeds": _doubtful,
+        "Your decisions": _decided,
+    }
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        entries = lists[sections(list(lists), "build_list")](lexicon)
+        if not entries:
+            return
+        draw_entries(entries)
+    # A word that is settled leaves its list, and the next one takes its place.
+    words, clicked = [each.source for each in entries], st.session_state.get("build_word")
+    with right, st.container(border=True, gap="xsmall"):
+        draw_word(lexicon, log, clicked if clicked in words else words[0])
+
+
+def draw_entries(entries: list[Entry]) -> None:
+    """Not the shared table, whose downloads would pass these rows off as the dictionary."""
+
+    # Other words make another table, so that no selection is left on a cell that has changed.
+    key = f"build_rows_{hash(tuple(each.source for each in entries))}"
+
+    def clicked() -> None:
+        for row, _ in st.session_state[key]["selection"]["cells"]:
+            st.session_state["build_word"] = entries[row].source
+
+    frame = pd.DataFrame(entries, columns=["Word", "Translation", "Rank", "Confidence", "Status"])
+    guessed = frame["Status"] == MODEL
+    frame["Confidence"] = frame["Confidence"].where(guessed)
+    frame["Status"] = frame["Status"].mask(guessed)
+    bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.3f", color="blue")
+    with tall_area("build"):
+        st.dataframe(
+            frame.drop(columns="Rank").dropna(axis=1, how="all"),
+            key=key,
+            hide_index=True,
+            column_config={"Confidence": bar},
+            placeholder="",
+            height="stretch" if len(frame) > FITTING_ROWS else "content",
+            on_select=clicked,
+            selection_mode="single-cell",
+        )
+
+
+def _forget_word() -> None:
+    st.session_state.pop("build_word", None)
+
+
+def _firsts(lexicon: Lexicon, words: list[str]) -> list[Entry]:
+    """A word whose translations are all rejected keeps an empty row, by which to reach it."""
+    return [next(iter(lexicon.translations(word)), Entry(word, "", 1, 0, MODEL)) for word in words]
+
+
+def _looked_up(lexicon: Lexicon) -> list[Entry]:
+    text = st.text_input(
+        "Look up",
+        key="build_search",
+        placeholder=f"Any word of either language. The first {LISTED_WORDS:,} are listed."
+        if len(lexicon.source) > LISTED_WORDS
+        else "Any word of either language",
+        type="search",
+        label_visibility="collapsed",
+        on_change=_forget_word,
+    )
+    if not (words := matching_words(lexicon, text, LISTED_WORDS)):
+        st.info(plain(f"No word, and no best translation, starts with “{text.strip()}”."))
+    return _firsts(lexicon, words)
+
+
+def _suggested(lexicon: Lexicon) -> list[Entry]:
+    words = words_to_confirm(lexicon, SUGGESTED_WORDS)
+    st.caption(
+        "Frequent words whose first translation is more likely wrong than right."
+        if words
+        else "No undecided word is more likely wrong than right."
+    )
+    return _firsts(lexicon, words)
+
+
+def _doubtful(lexicon: Lexicon) -> list[Entry]:
+    st.caption(
+        "Known pairs whose two words lie far apart. Accept, reject or correct each."
+        if lexicon.doubtful
+        else "None of the known pairs looks wrong."
+    )
+    return [Entry(*pair, 1, 1, DOUBTFUL) for pair in lexicon.doubtful]
+
+
+def _decided(lexicon: Lexicon) -> list[Entry]:
+    entries = decided_entries(lexicon.rulings)
+    st.caption(
+        "Saved, and newest first. Build again to learn from them."
+        if entries
+        else "What you accept, reject or correct is saved at once, and listed here."
+    )
+    return entries

@@ -1,0 +1,145 @@
+"""A person's decisions: what they override, and how they are kept."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from planted import planted_languages
+
+from bli_app.server.building import Project
+from bli_core import Decision, InputError, induce
+from bli_core.inputs.dictionary_files import read_dictionary
+from bli_core.lexicon.review import matching_words, words_to_confirm
+from bli_core.storage import shelf as shelves
+from bli_core.storage.decision_log import DecisionLog
+from bli_core.storage.shelf import Shelf
+
+SOURCE, TARGET, PLANTED = planted_languages(words=300)
+SEEDS = Decision("seeds", PLANTED.pairs[:40])
+REJECTION = Decision("reject", (("s50", "t50"),))
+
+
+@pytest.fixture(scope="module")
+def lexicon():
+    return induce(SOURCE, TARGET, SEEDS.pairs, "procrustes")
+
+
+def targets(lexicon, word):
+    return [entry.target for entry in lexicon.translations(word)]
+
+
+def test_decisions_override_the_model(lexicon):
+    second = targets(lexicon, "s60")[1]
+    decided = lexicon.decided(
+        REJECTION,
+        Decision("accept", (("S60", second),)),
+        Decision("correct", (("s70", "a new word"), ("s70", "t70"))),
+    )
+    assert targets(decided, "s50") == targets(lexicon, "s50")[1:]
+    assert decided.translations("s60")[0] == ("s60", second, 1, 1, "accepted")
+    assert decided.translations("s70")[0] == ("s70", "a new word", 1, 1, "corrected")
+    assert "t70" not in targets(decided, "s70")
+    restored = decided.decided(Decision("withdraw", REJECTION.pairs))
+    assert restored.translations("s50") == lexicon.translations("s50")
+
+
+def test_a_rejected_seed_stays_out_until_it_is_typed_anew(lexicon):
+    rejected = lexicon.decided(Decision("reject", SEEDS.pairs[:1]), SEEDS)
+    assert "t0" not in targets(rejected, "s0")
+    retyped = rejected.decided(Decision("seeds", SEEDS.pairs[1:]), SEEDS)
+    assert retyped.translations("s0")[0].status == "seed"
+
+
+def test_the_next_run_starts_from_seeds_and_accepted_pairs_but_no_rejected_one():
+    history = (
+        Decision("seeds", (("s1", "t1"), ("s2", "t9"), ("s3", "no vector"))),
+        Decision("correct", (("s2", "t2"), ("s2", "t9"))),
+        Decision("accept", (("s4", "t4"),)),
+    )
+    rows = Project(Shelf(), SOURCE, TARGET).seeds(history).tolist()
+    assert rows == [[number, TARGET.find(f"t{number}")] for number in (1, 2, 4)]
+
+
+@pytest.mark.parametrize("suffix", ["tsv", "csv", "xlsx", "txt"])
+def test_an_export_reads_back_with_its_decisions_and_odd_words(lexicon, tmp_path, suffix):
+    odd = ("=1+1", "<b>", "007", "null", "![x](y)", "ice cream")
+    renamed = replace(lexicon, source=replace(SOURCE, words=(*SOURCE.words[:-6], *odd)))
+    decided = renamed.decided(Decision("correct", (("s70", "=t"), ("s70", "t70"))))
+    decided.write(path := tmp_path / f"out.{suffix}", top=1)
+    expected = dict(zip(decided.source.words, dict(PLANTED.pairs).values(), strict=True))
+    expected["s70"] = "=t"
+    if suffix == "txt":
+        del expected["ice cream"]
+    assert read_dictionary(path).pairs == tuple(expected.items())
+
+
+def test_unsure_words_are_suggested_by_frequency_until_they_are_decided():
+    lexicon = induce(SOURCE, TARGET.head(280), SEEDS.pairs, "procrustes")
+    orphans = [left for left, right in PLANTED.pairs[3:] if TARGET.find(right) >= 280]
+    suggested = words_to_confirm(lexicon, 5)
+    assert len(suggested) == 5
+    assert suggested == [word for word in orphans if word in suggested]
+    decided = lexicon.decided(Decision("accept", ((suggested[0], "mine"),)))
+    assert words_to_confirm(decided, 4) == suggested[1:]
+
+
+def test_looking_up_finds_either_language_with_whole_words_first(lexicon):
+    assert matching_words(lexicon, " T25 ", 3) == ["s25", "s250", "s251"]
+    decided = lexicon.decided(Decision("accept", (("s7", "Katze"),)))
+    assert matching_words(decided, "katz", 5) == ["s7"]
+
+
+def test_decisions_are_kept_in_order_and_undone_from_the_end():
+    DecisionLog(Shelf(), "s", "t").add(SEEDS)
+    DecisionLog(Shelf(), "s", "t").add(REJECTION)
+    log = DecisionLog(Shelf(), "s", "t")
+    assert log.read() == (SEEDS, REJECTION)
+    assert DecisionLog(Shelf(), "t", "s").read() == DecisionLog(Shelf("a"), "s", "t").read() == ()
+    log.undo()
+    assert log.read() == (SEEDS,)
+    log.undo()
+    log.undo()
+    assert log.read() == ()
+
+
+def test_the_documented_format_is_what_is_written():
+    log = DecisionLog(Shelf(), "s", "t")
+    log.add(REJECTION)
+    steps = [{"kind": "reject", "pairs": [["s50", "t50"]]}]
+    expected = {"format": 1, "source": "s", "target": "t", "decisions": steps}
+    assert json.loads(log.path.read_bytes()) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"format": 1, "decis', "cannot be read"),
+        ('{"format": 1, "decisions": [{"kind": "accept", "pairs": [["a", 1]]}]}', "cannot be read"),
+        ('{"format": 2}', "Upgrade"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_never_written_over(content, message):
+    log = DecisionLog(Shelf(), "s", "t")
+    log.add(SEEDS)
+    log.path.write_text(content)
+    with pytest.raises(InputError, match=message):
+        log.add(REJECTION)
+    log.set_aside()
+    assert log.read() == ()
+    assert log.path.with_suffix(".damaged").read_text() == content
+
+
+def test_decisions_count_towards_a_visitors_allowance(monkeypatch):
+    monkeypatch.setattr(shelves, "VISITOR_BYTES", 1000)
+    log = DecisionLog(Shelf("visitor"), "s", "t")
+    log.add(SEEDS)
+    with pytest.raises(InputError, match="A visitor may keep"):
+        log.add(SEEDS)
+
+
+def test_a_visitor_does_not_see_anothers_dictionary(lexicon):
+    mine, theirs = (Project(Shelf(owner), SOURCE, TARGET) for owner in ("a", "b"))
+    job = mine.submit(lexicon.ranking.seeds, "procrustes", "a")
+    assert job.finished.wait(120)
+    assert (mine.latest().columns == lexicon.ranking.columns).all()
+    assert theirs.latest() is None

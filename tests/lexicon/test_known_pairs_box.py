@@ -1,0 +1,79 @@
+"""The Build page before any run: what is typed, fetched, undone or cannot be saved."""
+
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from bli_core.lexicon.decisions import listed_seeds
+from bli_core.storage.decision_log import DecisionLog
+from bli_core.storage.shelf import Shelf
+
+PAGE = Path(__file__).parents[2] / "pages" / "build.py"
+
+
+def opened():
+    app = AppTest.from_file(str(PAGE), default_timeout=60).run()
+    assert not app.exception
+    return app
+
+
+def typed(app, text):
+    assert not app.text_area(key="build_pairs").set_value(text).run().exception
+    return app
+
+
+@pytest.fixture
+def log():
+    return DecisionLog(Shelf(), "en", "de")
+
+
+def test_typed_pairs_are_saved_at_once_and_undo_restores_the_box(log):
+    app = typed(typed(opened(), "cat Katze"), "cat Katze\ndog Xyzzy")
+    assert listed_seeds(log.read()) == (("cat", "Katze"), ("dog", "Xyzzy"))
+    assert any("Xyzzy" in each.value for each in app.caption)
+    app.button(key="build_undo").click().run()
+    assert app.text_area(key="build_pairs").value == "cat = Katze"
+    assert len(log.read()) == 1
+
+
+def test_each_direction_has_its_own_pairs():
+    app = typed(opened(), "cat Katze")
+    assert app.selectbox(key="build_target").set_value("fr").run().text_area[0].value == ""
+    assert (
+        app.selectbox(key="build_target").set_value("de").run().text_area[0].value == "cat = Katze"
+    )
+
+
+def test_the_first_pairs_of_a_dictionary_can_be_taken(log):
+    app = opened()
+    app.number_input(key="build_count").set_value(10)
+    app.button(key="build_take").click().run()
+    assert listed_seeds(log.read()) == Shelf().dictionary("bundled", "en", "de").pairs[:10]
+    assert len(app.text_area(key="build_pairs").value.splitlines()) == 10
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("cat\ndog", "one column"), ("Katze cat\nHund dog", "wrong way round")]
+)
+def test_a_list_that_cannot_be_used_says_why_and_starts_nothing(text, message):
+    app = typed(opened(), text).button(key="build_button").click().run()
+    assert message in app.error[0].value
+    assert not app.session_state["build_jobs"]
+
+
+def test_damaged_decisions_can_be_set_aside(log):
+    typed(opened(), "cat Katze")
+    log.path.write_text("{")
+    app = opened()
+    assert "cannot be read" in app.error[0].value
+    assert not app.button[0].click().run().error
+    assert app.text_area(key="build_pairs").value == ""
+
+
+def test_pairs_that_cannot_be_saved_still_serve(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("BLI_HOME", str(tmp_path / "file"))
+    app = typed(opened(), "cat Katze")
+    assert "not saved" in app.warning[0].value
+    assert any("from 1 known pair" in each.value for each in app.caption)
