@@ -115,7 +115,7 @@ ROWS = {
     },
     "unrelated": Row(25, directions=FROM_ENGLISH, change=unrelated, vocabulary=1500),
     "unrelated-open": Row(25, "tempered", "open", HARD, unrelated, 7000),
-    **{f"without-{part}": Row(0, directions=FROM_ENGLISH, without=part) for part in ABLATIONS},
+    **{f"without-{part}": Row(0, directions=HARD, without=part) for part in ABLATIONS},
 }
 
 

@@ -33,5 +33,5 @@ TEMPERED = Method(
     "This project's own",
     "bli_core.methods.tempered.solver:tempered",
     _seconds,
-    version=2,
+    version=3,
 )

@@ -29,15 +29,26 @@ class Maps:
         spectra: tuple[Spectrum, Spectrum],
         induced: Indices,
         rng: np.random.Generator,
+        *,
+        ranked: bool = False,
     ) -> "Maps":
-        """VecMap's final map, on as many principal axes as the seeds and `induced` can bear."""
+        """VecMap's final map, on as many principal axes as the seeds and `induced` can bear.
+
+        If `induced` is `ranked`, surest first, the weight of its pairs falls evenly towards zero.
+        """
         pairs = with_seeds(problem.seeds, induced)
         borne = max(distinct_words(pairs) // SOUND_SEEDS_PER_DIMENSION, 2)
         kept = min(borne, *(side.rank for side in spectra))
         axes = [side.axes[:, :kept] for side in spectra]
-        words, places = zip(*(np.unique(s, return_inverse=True) for s in pairs.T), strict=True)
-        source, target = (problem.normalised[side][words[side]] @ axes[side] for side in (0, 1))
-        (left, right), _ = sound_map(source, target, np.column_stack(places), rng)
+        weights = np.ones((len(pairs), 1), np.float32)
+        if ranked:
+            seeds = len(problem.seeds)
+            weights[seeds:, 0] = np.linspace(1, 0, len(pairs) - seeds, endpoint=False) ** 0.5
+        source, target = (
+            weights * problem.normalised[side][pairs[:, side]] @ axes[side] for side in (0, 1)
+        )
+        in_step = np.repeat(np.arange(len(pairs)), 2).reshape(-1, 2)
+        (left, right), _ = sound_map(source, target, in_step, rng)
         return cls(problem, (axes[0] @ left, axes[1] @ right))
 
     def space(self, words: int | None = None) -> SharedSpace:

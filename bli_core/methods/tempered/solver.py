@@ -119,7 +119,9 @@ def _refined(
         space = maps.space(words)
         targets, mutual = mutual_best(space.source, space.target)
         rounds.append(_round(problem, "Refinement", mutual, np.arange(len(targets)), targets))
-        maps = Maps.fitted(problem, annealer.spectra, mutual, rng)
+        cosines = space.similarities(mutual[:, 0], mutual[:, 1], "cosine")
+        surest_first = mutual[np.argsort(-cosines, kind="stable")]
+        maps = Maps.fitted(problem, annealer.spectra, surest_first, rng, ranked=True)
     return replace(attempt, maps=maps, verdict=judge(maps.space(JUDGED_WORDS)), rounds=(*rounds,))
 
 
