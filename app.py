@@ -41,7 +41,7 @@ def main() -> None:
         # It has a sidebar of its own: its languages need no dictionary, and it scores nothing.
         st.html(Path(sidebar.__file__).with_name("style.css"))
     else:
-        sidebar.draw_sidebar(needs_runs=page.title not in ("Build", "Data", "Runs"))
+        sidebar.draw_sidebar(needs_runs=page.title not in ("Data", "Runs"))
     page.run()
 
 

@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
     if doubtful := lexicon.doubtful:
         named = "; ".join(" = ".join(pair) for pair in doubtful[:NAMED_SEEDS])
         more = "; and more" * (len(doubtful) > NAMED_SEEDS)
-        print(f"Seeds that look wrong: {len(doubtful):,} ({named}{more}).")
+        print(f"Seeds that look wrong, or rare in that sense: {len(doubtful):,} ({named}{more}).")
     return 0
 
 

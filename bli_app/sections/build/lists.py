@@ -101,7 +101,7 @@ def _suggested(lexicon: Lexicon) -> list[Entry]:
 
 def _doubtful(lexicon: Lexicon) -> list[Entry]:
     st.caption(
-        "Known pairs whose two words lie far apart. Accept, reject or correct each."
+        "Known pairs whose words lie far apart: a mistake, or a rare sense."
         if lexicon.doubtful
         else "None of the known pairs looks wrong."
     )
