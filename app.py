@@ -37,10 +37,9 @@ def main() -> None:
         for name, icon in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
-    if page.url_path == "build":
-        # It has a sidebar of its own: its languages need no dictionary, and it scores nothing.
-        st.html(Path(sidebar.__file__).with_name("style.css"))
-    else:
+    st.html(Path(sidebar.__file__).with_name("style.css"))
+    # Build has a sidebar of its own: its languages need no dictionary, and it scores nothing.
+    if page.url_path != "build":
         sidebar.draw_sidebar(needs_runs=page.title not in ("Data", "Runs"))
     page.run()
 

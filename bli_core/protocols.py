@@ -24,8 +24,8 @@ def closed_task(
     Of the first `vocabulary` such pairs, the first `seeds` are given and the rest are the test.
     """
     _check_counts(seeds, vocabulary)
-    listed, notes = _covered(dictionary, source, target)
-    pairs = _one_to_one_rows(dictionary, source, target)
+    listed, notes = covered_rows(dictionary, source, target)
+    pairs = one_to_one_rows(dictionary, source, target)
     if vocabulary is not None and vocabulary > len(pairs):
         notes.append(f"Using all {len(pairs):,} one-to-one pairs; {vocabulary:,} were asked for.")
     pairs = pairs[:vocabulary]
@@ -67,7 +67,7 @@ def open_task(
     """
     _check_counts(seeds, vocabulary)
     source, target = source.head(vocabulary), target.head(vocabulary)
-    listed, notes = _covered(dictionary, source, target)
+    listed, notes = covered_rows(dictionary, source, target)
     if vocabulary is not None and vocabulary > min(len(source), len(target)):
         notes.append(f"The vectors hold only {len(source):,} and {len(target):,} words.")
     uncovered = 0
@@ -76,12 +76,12 @@ def open_task(
         gold = listed[np.isin(listed[:, 0], held_out)]
     else:
         held_out = np.empty(0, np.int64)
-        gold, test_notes = _covered(test, source, target)
+        gold, test_notes = covered_rows(test, source, target)
         notes += test_notes
         asked = {_identity(word, source) for word, _ in test.pairs}
         uncovered = len(asked) - len(np.unique(gold[:, 0]))
 
-    training = listed if seeds is None else _one_to_one_rows(dictionary, source, target)
+    training = listed if seeds is None else one_to_one_rows(dictionary, source, target)
     training = training[~np.isin(training[:, 0], held_out)]
     if seeds is not None and seeds > len(training):
         raise InputError(
@@ -116,7 +116,9 @@ def _check_counts(seeds: int | None, vocabulary: int | None) -> None:
         raise InputError(f"The vocabulary must hold at least 2 words, not {vocabulary}.")
 
 
-def _covered(dictionary: Dictionary, source: Vectors, target: Vectors) -> tuple[Indices, list[str]]:
+def covered_rows(
+    dictionary: Dictionary, source: Vectors, target: Vectors
+) -> tuple[Indices, list[str]]:
     found = coverage(dictionary, source, target)
     if found.looks_swapped:
         raise InputError(found.notes[0])
@@ -135,7 +137,7 @@ def _covered(dictionary: Dictionary, source: Vectors, target: Vectors) -> tuple[
     return found.rows, notes
 
 
-def _one_to_one_rows(dictionary: Dictionary, source: Vectors, target: Vectors) -> Indices:
+def one_to_one_rows(dictionary: Dictionary, source: Vectors, target: Vectors) -> Indices:
     """As in the paper, the filter comes first and the words without vectors are dropped after."""
     pairs = [
         (_identity(left, source), _identity(right, target)) for left, right in dictionary.pairs

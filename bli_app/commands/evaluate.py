@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 from typing import Any
 
-from bli_app.commands.flags import add_languages
+from bli_app.commands.flags import add_languages, seed_count
 from bli_app.commands.terminal import clear_progress, stderr_progress
 from bli_core.errors import InputError
 from bli_core.methods.registry import METHODS
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seeds",
         required=True,
-        type=_seed_count,
+        type=seed_count,
         metavar="N",
         help="the first N one-to-one pairs in the vocabulary, or all",
     )
@@ -107,14 +107,6 @@ def run(arguments: argparse.Namespace) -> int:
         SavedRuns().save(finished)
         print(f"Saved as run {finished.id}.", file=sys.stderr)
     return 0
-
-
-def _seed_count(text: str) -> int | str:
-    if text == "all":
-        return text
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"give a number from 0, or all, not {text}")
-    return int(text)
 
 
 def _retrieval(arguments: argparse.Namespace) -> Retrieval | None:

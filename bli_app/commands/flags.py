@@ -11,3 +11,11 @@ def add_languages(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dictionary", metavar="FILE", help="word pairs (default: the bundled ones)"
     )
+
+
+def seed_count(text: str) -> int | str:
+    if text == "all":
+        return text
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"give a number from 0, or all, not {text}")
+    return int(text)

@@ -5,8 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from bli_app.commands.evaluate import _seed_count
-from bli_app.commands.flags import add_languages
+from bli_app.commands.flags import add_languages, seed_count
 from bli_app.commands.terminal import clear_progress, stderr_progress
 from bli_core.errors import InputError
 from bli_core.lexicon.formats import DEFAULT_TOP, MOST_TRANSLATIONS, format_of
@@ -30,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--seeds",
-        type=_seed_count,
+        type=seed_count,
         metavar="N",
         help="only the first N one-to-one pairs in the vocabulary (default: all)",
     )

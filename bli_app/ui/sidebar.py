@@ -1,7 +1,5 @@
 """What every page shares: the settings, the Run button and the selected word."""
 
-from pathlib import Path
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -10,7 +8,7 @@ from bli_app.server.runs import open_saved
 from bli_app.ui import session
 from bli_app.ui.controls import draw_controls
 from bli_app.ui.running import run_choice
-from bli_app.ui.widgets import LINKED, plain
+from bli_app.ui.widgets import LINKED, plain, relinked
 from bli_core.analysis.suggestions import suggest_words
 from bli_core.errors import InputError
 
@@ -20,7 +18,6 @@ LISTED_WORDS = 20_000
 
 def draw_sidebar(needs_runs: bool) -> None:
     """A link starts its runs only on a page that `needs_runs`, so deleted ones stay deleted."""
-    st.html(Path(__file__).with_name("style.css"))
     status = st.container()
     with st.sidebar:
         settings, words = st.container(gap="xsmall"), st.container(gap="xsmall")
@@ -72,11 +69,10 @@ def _draw_word() -> None:
         "Selected word",
         task.source.words[:LISTED_WORDS],
         None,
-        key="word",
         accept_new_options=True,
         filter_mode="prefix",
         placeholder="Type any word",
-        **LINKED,
+        **relinked("word"),
     )
     if (row := task.source.find(word or fallback)) is None:
         st.warning(plain(f"“{word}” is not in this vocabulary. Showing “{fallback}”."))

@@ -7,7 +7,7 @@ from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.candidates import FREQUENT_WORDS, Candidates
-from bli_core.protocols import _covered, _one_to_one_rows
+from bli_core.protocols import covered_rows, one_to_one_rows
 from bli_core.retrieval.space import SharedSpace
 
 MOST_SPELLINGS = 500
@@ -26,9 +26,9 @@ def seed_rows(
     rows: Indices = np.empty((0, 2), np.int64)
     notes: list[str] = []
     if dictionary.pairs and count != 0:
-        rows, notes = _covered(dictionary, source, target)
+        rows, notes = covered_rows(dictionary, source, target)
     if count:
-        rows = _one_to_one_rows(dictionary, source, target)[:count]
+        rows = one_to_one_rows(dictionary, source, target)[:count]
         if len(rows) < count:
             raise InputError(
                 f"{count:,} seeds were asked for, but {dictionary.name} has {len(rows):,} "

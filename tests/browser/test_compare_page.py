@@ -66,8 +66,10 @@ def test_translations_can_be_searched_downloaded_and_clicked(app, page):
     assert (rows[0]["Source"], rows[0]["Gold"]) == ("night", "nacht") and len(rows) < 20
     assert rows[0]["GOAT right"] == str(rows[0]["GOAT"] == "nacht")
     grid = widget(page, "translations").get_by_test_id("stDataFrame")
-    grid.click(position={"x": 40, "y": 50})
-    page.wait_for_url("**word=night**")
+    grid.hover(position={"x": 45, "y": 50})
+    page.wait_for_timeout(500)  # The grid takes a click only once it has seen the pointer.
+    grid.click(position={"x": 40, "y": 50}, delay=100)
+    page.wait_for_url(lambda url: "word=night" in url)
     assert grid.get_by_label("Download as CSV").locator("visible=true").count() == 0
     go_to(page, "Trajectories")
     assert selected_word(page) == "night"
