@@ -11,10 +11,11 @@ from bli_app.ui.widgets import sections
 from bli_core.analysis.trajectory import has_steps
 
 
-def offer(message: str, button: str, methods: list[str]) -> None:
+def offer(message: str, buttons: dict[str, list[str]]) -> None:
     st.info(message)
     if not session.opened_runs():
-        st.button(button, on_click=session.add_methods, args=(methods,), icon=":material/add:")
+        for label, methods in buttons.items():
+            st.button(label, on_click=session.add_methods, args=(methods,), icon=":material/add:")
 
 
 if session.shown():
@@ -34,16 +35,14 @@ if section == "By round":
         draw_rounds(in_rounds)
     else:
         offer(
-            "The iterative and combined systems work in rounds, each seeded by the one before. "
+            "The iterative, combined and tempered methods work in rounds, each built on the last. "
             "None of them is among these runs.",
-            "Run Combination EP",
-            ["combo-ep"],
+            {"Run Combination EP": ["combo-ep"], "Run Tempered": ["tempered"]},
         )
 elif not stepped:
     offer(
         "SGM (seeded FAQ) and GOAT climb towards a matching in steps. Neither is among these runs.",
-        "Run SGM and GOAT",
-        ["sgm", "goat"],
+        {"Run SGM and GOAT": ["sgm", "goat"]},
     )
 elif section == "By step":
     draw_curves(stepped)

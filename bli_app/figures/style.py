@@ -32,13 +32,13 @@ _METHOD_COLOURS = {
     "combo-ep": "#6F63C9",
     "combo-eg": "#66B5DD",
     "gromov": "#9C7A5B",
-    "muse": "#EE7733",
+    "muse": "#0099BB",
     "vecmap": "#4477AA",
     "rcsls": "#EE3377",
     "lnmap": "#8FAE3D",
     "l1": "#B39DDB",
     "clbli": "#CC3311",
-    "tempered": "#0099BB",
+    "tempered": "#EE7733",
 }
 
 

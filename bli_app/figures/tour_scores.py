@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from bli_app.figures.style import ACCENT, FAINT, NEUTRAL, SEED, figure, literals, method_colour
@@ -141,3 +142,30 @@ def _word_bars(words: Sequence[str], series: Series, title: str) -> go.Figure:
     )
     # Over the words too, since long ones leave the plot too narrow for the legend.
     return drawn.update_layout(showlegend=True, legend_x=-0.25)
+
+
+def share_curves(shares: dict[str, Floats], colours: list[str]) -> go.Figure:
+    """Cumulative percentages against the number of directions, on a logarithmic axis."""
+    lines = [
+        go.Scatter(
+            x=np.arange(1, len(values) + 1),
+            y=values,
+            name=name,
+            mode="lines",
+            line={"color": colour, "width": 3, "dash": dash},
+        )
+        for (name, values), colour, dash in zip(
+            shares.items(), colours, ("solid", "dash"), strict=False
+        )
+    ]
+    ticks = [1, 3, 10, 30, 100, 300]
+    return figure(
+        lines,
+        xaxis={
+            "title": "Strongest directions",
+            "type": "log",
+            "tickvals": ticks,
+            "fixedrange": True,
+        },
+        yaxis={"title": "Share of the objective (%)", "range": [0, 102], "fixedrange": True},
+    )

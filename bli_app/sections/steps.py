@@ -75,7 +75,7 @@ def draw_rounds(runs: Mapping[str, Run]) -> None:
     curves = memoised(round_curves)(run)
     left, right = st.columns(2, gap="medium")
     with left:
-        guide = "Pairs that both directions agree on, which seed the next round."
+        guide = "Pairs that both directions agree on at the end of each round."
         chart(trajectories.pairs_by_round(curves), "round-pairs", "Pairs passed on", guide)
     with right:
         guide = (

@@ -11,6 +11,7 @@ from scipy.stats import pearsonr
 from streamlit.testing.v1 import AppTest
 from threadpoolctl import threadpool_limits
 
+from bli_app.sections.learn import broad_topics
 from bli_app.sections.learn import candidates as scores_chapter
 from bli_app.sections.learn import few_seeds as seeds_chapter
 from bli_app.sections.learn import hubs as hubs_chapter
@@ -211,3 +212,10 @@ def test_claim_a_closed_vocabulary_flatters(lexicon):
     full = flattery.by_size[len(lexicon.target)]
     assert full.lenient.right < flattery.by_size[candidates.TEST_WORDS].lenient.right
     assert f"**{full.strict.percent:.0f}%**" in scores_chapter.finding(flattery, 16_000)
+
+
+def test_claim_a_few_directions_rule_the_objective_until_they_are_flattened(lexicon):
+    task = first_step.small_task(lexicon)
+    (usual, before), (_, after) = (broad_topics.flattened_goat(task, p) for p in (1.0, 0.4))
+    assert usual == run_method(task, "goat").accuracy
+    assert before[9] > 33 and after[9] < before[9] / 2 and before[-1] == pytest.approx(100)

@@ -10,6 +10,7 @@ CHAPTERS = {
     "Seeds": ("tour_seeds", "tour-seeds"),
     "Graphs": ("tour_swaps", "tour-graphs"),
     "Steps": ("tour_sharpness", "tour-first-step"),
+    "Topics": ("tour_power", "tour-spectrum"),
     "Hubs": ("tour_penalty", "tour-hubs"),
     "Scores": ("tour_candidates", "tour-candidates"),
 }

@@ -4,7 +4,15 @@ from pathlib import Path
 
 import streamlit as st
 
-from bli_app.sections.learn import candidates, few_seeds, hubs, shapes, soft_steps, word_graph
+from bli_app.sections.learn import (
+    broad_topics,
+    candidates,
+    few_seeds,
+    hubs,
+    shapes,
+    soft_steps,
+    word_graph,
+)
 from bli_app.sections.learn.chapter import Lesson
 
 KEY = "chapter"
@@ -13,6 +21,7 @@ CHAPTERS = {
     "Seeds": few_seeds.CHAPTER,
     "Graphs": word_graph.CHAPTER,
     "Steps": soft_steps.CHAPTER,
+    "Topics": broad_topics.CHAPTER,
     "Hubs": hubs.CHAPTER,
     "Scores": candidates.CHAPTER,
 }
