@@ -7,7 +7,7 @@ from bli_app.server import runs
 from bli_app.server.jobs import Job
 from bli_app.ui import session
 from bli_app.ui.controls import Choice
-from bli_app.ui.waiting import watch
+from bli_app.ui.waiting import let_widgets_settle, watch
 from bli_app.ui.widgets import duration, plain
 from bli_core.errors import InputError
 from bli_core.methods.registry import METHODS
@@ -46,7 +46,9 @@ def run_choice(
         disabled=bool(jobs) or not (found or missing),
         key="run_button",
     )
-    pressed |= st.session_state.pop("run_asked", False)
+    if st.session_state.pop("run_asked", False):
+        pressed = True
+        let_widgets_settle()
     arriving = needs_runs and not st.session_state.get("arrived")
     if arriving:
         st.session_state["arrived"] = True

@@ -16,6 +16,16 @@ from bli_core.errors import InputError
 T = TypeVar("T")
 
 POLL_SECONDS = 0.25
+SETTLING_POLLS = 5
+
+
+def let_widgets_settle() -> None:
+    """Call it after a button has set the sidebar and started runs.
+
+    A poll brings the browser's widget values, and the first ones may still bring the old. A redraw
+    with those would undo the button.
+    """
+    st.session_state["settling_polls"] = SETTLING_POLLS
 
 
 def watch(jobs: list[Job], queue: JobQueue, key: str, forget: Callable[[], object]) -> None:
@@ -23,9 +33,11 @@ def watch(jobs: list[Job], queue: JobQueue, key: str, forget: Callable[[], objec
 
     @st.fragment(run_every=POLL_SECONDS)
     def progress() -> None:
+        polls = st.session_state["settling_polls"] = st.session_state.get("settling_polls", 0) - 1
         active = [job for job in jobs if not job.finished.is_set()]
-        if not active:
+        if not active and polls < 0:
             st.rerun()
+        active = active or jobs[-1:]
         job, done = active[0], len(jobs) - len(active)
         ahead = queue.ahead_of(job)
         status = f"queued behind {ahead} other job{'s' * (ahead > 1)}" if ahead else job.message
