@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: run test lint
 
-run: .venv/.app
+run: .venv/.example
 	$(BIN)/bli app
 
 test: .venv/.checks
@@ -18,7 +18,10 @@ lint: .venv/.checks
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
-	$(BIN)/python -c 'from bli_app.server.runs import load_kernels; load_kernels()'
+	touch $@
+
+.venv/.example: .venv/.app
+	$(BIN)/python -c 'from bli_app.server.lifespan import save_example; save_example()'
 	touch $@
 
 .venv/.checks: .venv/.app tests/requirements.txt

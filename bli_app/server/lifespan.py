@@ -26,3 +26,15 @@ def _prepare() -> None:
         if runs.find_run(task, settings) is None:
             runs.submit_run(task, settings, "server", None)
     import_module("bli_app.ui.sidebar")
+
+
+def save_example() -> None:
+    """Compile the kernels and compute the example now, so that the first start need not."""
+    from bli_app.server import runs
+    from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS
+    from bli_core.run import run_method
+    from bli_core.storage.shelf import Shelf
+
+    runs.load_kernels()
+    for method in EXAMPLE_METHODS:
+        runs.save(Shelf(), run_method(EXAMPLE.task(Shelf()), method))
