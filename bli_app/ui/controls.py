@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS, TaskChoice
-from bli_app.ui.widgets import LINKED, choice, relinked
+from bli_app.ui.widgets import choice, relinked
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.methods.description import Method, Value
 from bli_core.methods.registry import METHODS
@@ -55,8 +55,10 @@ def draw_controls(shelf: Shelf, main: DeltaGenerator) -> Choice:
     with more:
         rules = {_OWN_RETRIEVAL: None} | {LABELS[rule]: Retrieval.named(rule) for rule in LABELS}
         hint = "In the papers, graph methods answer with their matching and all others by CSLS."
-        retrieval = rules[st.selectbox("Retrieval", rules, key="retrieval", help=hint, **LINKED)]
-        random_seed = st.number_input("Random seed", 0, key="random_seed", **LINKED)
+        retrieval = rules[
+            st.selectbox("Retrieval", rules, help=hint, **relinked("retrieval", _OWN_RETRIEVAL))
+        ]
+        random_seed = st.number_input("Random seed", 0, **relinked("random_seed", 0))
         settings = tuple(
             Settings(method.name, _options(method), retrieval, random_seed).settled()
             for method in methods
@@ -97,19 +99,19 @@ def _sizes(closed: bool, every_pair: bool) -> tuple[int | None, int | None]:
         0,
         value=EXAMPLE.recipe.seeds,
         step=25,
-        key="seeds",
         disabled=every_pair,
         help="Known translations: the dictionary's first one-to-one pairs.",
-        **LINKED,
+        **relinked("seeds", EXAMPLE.recipe.seeds),
     )
+    usual = EXAMPLE.recipe.vocabulary if closed else OPEN_VOCABULARY
     vocabulary = right.number_input(
         "Vocabulary",
         2,
         DEFAULT_WORDS,
-        EXAMPLE.recipe.vocabulary if closed else OPEN_VOCABULARY,
+        usual,
         step=500,
         help="The most words a side: dictionary pairs if closed, frequent words if open.",
-        **(relinked("vocabulary") if closed else relinked("candidates")),
+        **relinked("vocabulary" if closed else "candidates", usual),
     )
     return None if every_pair else seeds, vocabulary
 
@@ -120,11 +122,10 @@ def _methods() -> list[Method]:
         METHODS,
         EXAMPLE_METHODS,
         lambda name: METHODS[name].label,
-        key="methods",
         help="\n".join(f"- **{each.label}**: {each.description}" for each in METHODS.values()),
         select_all=False,
         wrap=True,
-        **LINKED,
+        **relinked("methods", list(EXAMPLE_METHODS)),
     )
     return [METHODS[name] for name in names]
 
@@ -133,7 +134,7 @@ def _options(method: Method) -> dict[str, Value]:
     values: dict[str, Value] = {}
     for option in method.options:
         label = f"{method.label}: {option.name.replace('_', ' ')}"
-        shared = {"key": f"{method.name}.{option.name}", "help": option.help, **LINKED}
+        shared = {"help": option.help, **relinked(f"{method.name}.{option.name}", option.default)}
         if isinstance(option.default, str):
             index = option.choices.index(option.default)
             values[option.name] = st.selectbox(label, option.choices, index, **shared)

@@ -24,10 +24,12 @@ def draw_sidebar(needs_runs: bool) -> None:
         # Widgets that are drawn but hidden keep their place in the URL and in its history.
         unseen = st.container(key="unseen")
         opened = unseen.multiselect("Saved runs", [], key="run", accept_new_options=True, **LINKED)
-        with unseen if opened else settings:
+        with settings.container(key="controls", gap="xsmall"):
             main, button_area = st.container(gap="xsmall"), st.container()
             choice = draw_controls(session.shelf(), main)
         if opened:
+            # Hidden where they stand: a widget that moves is made anew, and can lose its value.
+            st.html("<style>.st-key-controls { display: none; }</style>")
             _show_saved(opened, settings, status)
         else:
             run_choice(choice, button_area, status, needs_runs)

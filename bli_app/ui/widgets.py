@@ -22,13 +22,14 @@ _REWRITTEN = re.compile(r"(?i)(?<=:)(?=[^\s])|(?<=www)(?=\.)|(?<=@)|(?<=[-<>~])(
 _ROW_HEIGHT = 33
 
 
-def relinked(key: str) -> dict[str, Any]:
+def relinked(key: str, default: object = None) -> dict[str, Any]:
     """`LINKED` with a key, for a widget whose default varies or that a button may set unseen.
 
     Streamlit leaves a default out of the URL, and does not look again when the default changes.
-    Assigning the value anew makes it look.
+    Assigning the value anew makes it look. That would also wipe what is being typed, so it is not
+    done for a `default` that never changes.
     """
-    if key in st.session_state and key not in st.query_params:
+    if st.session_state.get(key, default) != default and key not in st.query_params:
         st.session_state[key] = st.session_state[key]
     return {"key": key, **LINKED}
 

@@ -43,6 +43,8 @@ def test_saved_runs_keep_the_settings_and_deleted_ones_stay_deleted(app, home, p
     visit(page, f"{app}/?vocabulary=310&seeds=33&methods=Procrustes")
     go_to(page, "Runs")
     page.get_by_test_id("stMain").get_by_role("button", name="Open").first.click()
+    expect(page.get_by_role("heading", name="Compare")).to_be_visible()
+    settle(page)
     expect(page.get_by_text("You are looking at saved runs")).to_be_visible()
     go_to(page, "Errors")
     [run_id] = parse_qs(urlparse(page.url).query)["run"]
