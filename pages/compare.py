@@ -9,7 +9,7 @@ from bli_app.server.memo import memoised
 from bli_app.ui import session
 from bli_app.ui.controls import PROTOCOLS
 from bli_app.ui.run_facts import page_title, pick_run
-from bli_app.ui.widgets import LINKED, chart, heading, notes, table
+from bli_app.ui.widgets import chart, heading, linked, notes, table
 from bli_core.report import summarise
 
 view = session.view()
@@ -41,11 +41,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     about = st.container()
     text = st.text_input(
         "Search",
-        key="search",
         placeholder="A word in either language",
         type="search",
         width=280,
-        **LINKED,
+        **linked("search", ""),
     )
 found = tables.search(translations, text, ["Source", "Gold", *runs])
 with about:

@@ -7,7 +7,7 @@ from bli_app.sections.analysing import on_click, p_text
 from bli_app.sections.word_tables import answer_table
 from bli_app.server.memo import memoised
 from bli_app.ui.session import View
-from bli_app.ui.widgets import chart, choice, counted, heading, relinked, table
+from bli_app.ui.widgets import chart, choice, counted, heading, linked, table
 from bli_core.analysis.agreement import LEVEL, Agreement
 
 GROUPS = ("Only the first", "Only the second", "Both", "Neither")
@@ -24,7 +24,9 @@ def draw_agreement(view: View) -> None:
     best, next_best, *_ = sorted(labels, key=lambda label: -runs[label].accuracy.right)
     with st.container(horizontal=True, gap="small"):
         first, second = (
-            st.selectbox(name, labels, labels.index(usual), width=200, **relinked(name.lower()))
+            st.selectbox(
+                name, labels, labels.index(usual), width=200, **linked(name.lower(), usual)
+            )
             for name, usual in (("First", best), ("Second", next_best))
         )
         group = GROUPS.index(choice("List the words that are right by", GROUPS, "right_by"))

@@ -11,7 +11,7 @@ from bli_app.server.memo import memoised
 from bli_app.tables import search
 from bli_app.ui.run_facts import pick_run
 from bli_app.ui.session import View
-from bli_app.ui.widgets import LINKED, chart, notes, table
+from bli_app.ui.widgets import chart, linked, notes, table
 from bli_core.analysis.error_kinds import Kind, error_kinds, kind_counts
 from bli_core.analysis.frequency_bands import Bands
 
@@ -60,10 +60,12 @@ def _draw_list(view: View) -> tuple[str, Kind | None, DeltaGenerator]:
     above = st.container()
     with st.container(horizontal=True, gap="small"):
         label, run = pick_run(view.runs)
-        name = st.selectbox("Kind", [ALL, WRONG, *named], 1, key="kind", width=220, **LINKED)
-        band = st.selectbox("Frequency rank", [ALL, *bands.labels], key="band", width=150, **LINKED)
+        name = st.selectbox("Kind", [ALL, WRONG, *named], 1, width=220, **linked("kind", WRONG))
+        band = st.selectbox(
+            "Frequency rank", [ALL, *bands.labels], width=150, **linked("band", ALL)
+        )
         text = st.text_input(
-            "Search", key="find", placeholder="Any test word or answer", type="search", **LINKED
+            "Search", placeholder="Any test word or answer", type="search", **linked("find", "")
         )
     kinds, kind = memoised(error_kinds)(run), named.get(name)
     kept = kinds != Kind.RIGHT if name == WRONG else (kinds == kind) | (name == ALL)

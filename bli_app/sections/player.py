@@ -7,7 +7,7 @@ import streamlit as st
 
 from bli_app.figures.player import candidate_mass, step_matrices
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED, chart, plain
+from bli_app.ui.widgets import chart, linked, plain
 from bli_core.analysis.replay import Replay, cast_around, leading_candidates, replay
 from bli_core.analysis.trajectory import trace_of
 from bli_core.arrays import Floats
@@ -54,9 +54,8 @@ def draw_player(runs: Mapping[str, Run], row: int) -> None:
                 1,
                 max(last, 2),
                 format="Step %d",
-                key="step",
                 label_visibility="collapsed",
-                **LINKED,
+                **linked("step", 1),
             )
         nodes = len(trace_of(first).source_nodes)
         chart(

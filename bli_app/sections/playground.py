@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.noisy_graphs import LABELS, accuracy_by_shuffle, first_step_sizes, graph_pair
 from bli_app.figures.polytope import corner_names, hexagon, step_matrices
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED, chart, choice, heading
+from bli_app.ui.widgets import chart, choice, heading, linked
 from bli_core.analysis.noisy_graphs import NODES, SHUFFLES, Reruns, shuffle_trial
 from bli_core.analysis.polytope import (
     PAPER_GRADIENT,
@@ -40,9 +40,8 @@ def _draw_one_step(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
             "Regularisation",
             REGULARISATIONS,
             3,
-            key="toy_regularisation",
             help="Greater is sharper. GOAT uses 500, on a gradient scaled to a largest size of 1.",
-            **LINKED,
+            **linked("toy_regularisation", 3),
         )
     try:
         found = memoised(choose_directions)(gradient)
@@ -79,9 +78,8 @@ def _edit_gradient() -> Gradient:
             value=PAPER_GRADIENT[row][column],
             step=0.1,
             format="%g",
-            key=_CELL_KEYS[row][column],
             label_visibility="collapsed",
-            **LINKED,
+            **linked(_CELL_KEYS[row][column], PAPER_GRADIENT[row][column]),
         )
         return value
 
@@ -119,11 +117,11 @@ def _draw_noisy_graphs(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
     with controls:
         hint = "How alike the two graphs' edges are: 1 for copies, 0 for unrelated graphs."
         correlation = st.slider(
-            "Correlation", 0.0, 1.0, 0.8, 0.05, key="toy_correlation", help=hint, **LINKED
+            "Correlation", 0.0, 1.0, 0.8, 0.05, help=hint, **linked("toy_correlation", 0.8)
         )
-        seeds = st.slider("Seed nodes", 0, 10, 2, key="toy_seeds", **LINKED)
+        seeds = st.slider("Seed nodes", 0, 10, 2, **linked("toy_seeds", 2))
         hint = "Each number gives another random pair of graphs."
-        draw = st.number_input("Pair of graphs", 1, 999, key="toy_graphs", help=hint, **LINKED)
+        draw = st.number_input("Pair of graphs", 1, 999, help=hint, **linked("toy_graphs", 1))
     trial = memoised(shuffle_trial)(correlation, seeds, draw)
     left, right = stage.columns(2)
     with left:

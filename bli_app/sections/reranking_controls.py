@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bli_app.ui.widgets import choice, relinked
+from bli_app.ui.widgets import choice, linked
 from bli_core.retrieval.settings import (
     DEFAULT_WEIGHTS,
     DEPTH,
@@ -36,16 +36,18 @@ def pick_reranking(run: Run) -> Reranking:
         RERANKINGS.index(own.rule),
         LABELS.__getitem__,
         width=170,
-        **relinked("rule"),
+        **linked("rule", own.rule),
     )
     hints = {
         "lambda": "The share of the score that comes from the target's side.",
         "n": "How many of a word's nearest targets are reranked.",
         "m": "How many of its nearest sources each target looks back at.",
     }
-    weight = st.slider("λ", 0.0, 1.0, own.weight, 0.05, help=hints["lambda"], **relinked("lambda"))
-    n = st.slider("n", 1, DEPTH, own.n, width=90, help=hints["n"], **relinked("n"))
-    m = st.slider("m", 1, DEPTH, own.m, width=90, help=hints["m"], **relinked("m"))
+    weight = st.slider(
+        "λ", 0.0, 1.0, own.weight, 0.05, help=hints["lambda"], **linked("lambda", own.weight)
+    )
+    n = st.slider("n", 1, DEPTH, own.n, width=90, help=hints["n"], **linked("n", own.n))
+    m = st.slider("m", 1, DEPTH, own.m, width=90, help=hints["m"], **linked("m", own.m))
     return Reranking(rule, round(weight, 2), n, m)
 
 

@@ -14,7 +14,7 @@ from bli_app.server.runs import PICTURES
 from bli_app.tables import neighbour_table, pair_table, search
 from bli_app.ui import session
 from bli_app.ui.waiting import on_request
-from bli_app.ui.widgets import LINKED, chart, choice, heading, plain, table, tall_area
+from bli_app.ui.widgets import chart, choice, heading, linked, plain, table, tall_area
 from bli_core.analysis.projection import Frame, Positions, WordPairs
 from bli_core.analysis.umap_layout import cached_layouts, umap_layouts
 from bli_core.analysis.word_surroundings import surroundings
@@ -71,8 +71,8 @@ def draw_map(view: session.View, run: Run, controls: DeltaGenerator, kind: str) 
     task, pairs = view.task, memoised(WordPairs.of)(run)
     with controls:
         dimensions = int(choice("Dimensions", ["2D", "3D"], "dimensions")[0])
-        count = st.selectbox("Pairs", SAMPLES, 1, key="pairs", width=95, **LINKED)
-        share = st.slider("Aligned", 0, 100, 100, 10, "%d%%", key="aligned", **LINKED)
+        count = st.selectbox("Pairs", SAMPLES, 1, width=95, **linked("pairs", SAMPLES[1]))
+        share = st.slider("Aligned", 0, 100, 100, 10, "%d%%", **linked("aligned", 100))
     projection = project(view, run, kind, dimensions)
     words = memoised(pair_table)(run)
     top = st.container()
@@ -80,11 +80,10 @@ def draw_map(view: session.View, run: Run, controls: DeltaGenerator, kind: str) 
     with right:
         text = st.text_input(
             "Search",
-            key="map_search",
             placeholder="Search every word",
             type="search",
             label_visibility="collapsed",
-            **LINKED,
+            **linked("map_search", ""),
         )
         listed, about = _listed(words, text or "", view)
         st.caption(about)

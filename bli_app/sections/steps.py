@@ -8,7 +8,7 @@ from bli_app.figures import trajectories
 from bli_app.server.memo import memoised
 from bli_app.tables import round_table, step_table
 from bli_app.ui.run_facts import pick_run
-from bli_app.ui.widgets import LINKED, chart, table, tall_area
+from bli_app.ui.widgets import chart, linked, table, tall_area
 from bli_core.analysis.trajectory import gold_objective, landscape, round_curves, step_curves
 from bli_core.run import Run
 
@@ -56,7 +56,7 @@ def draw_landscape(runs: Mapping[str, Run]) -> None:
         top = st.container()
         hint = "Leave out the long first steps to see where the paths part."
         first = latest and st.slider(
-            "From step", 0, latest, key="from_step", help=hint, width=200, **LINKED
+            "From step", 0, latest, help=hint, width=200, **linked("from_step", 0)
         )
     land, area = memoised(landscape)(tuple(runs.values()), first), tall_area("landscape")
     with top:

@@ -14,7 +14,7 @@ from bli_app.sections.reranking_controls import pick_similarity, similarity_text
 from bli_app.sections.round_trip import surveyed
 from bli_app.sections.word_tables import hubness_table, spelled, ticked, words_table
 from bli_app.ui.session import View
-from bli_app.ui.widgets import chart, counted, heading, plain, relinked, table
+from bli_app.ui.widgets import chart, counted, heading, linked, plain, table
 from bli_core.analysis.hubs import attractions
 from bli_core.analysis.overlap import Overlap, overlap
 from bli_core.retrieval.settings import DEPTH
@@ -152,4 +152,5 @@ def _draw_links(view: View, found: Overlap) -> None:
 
 def _pick(label: str, options: Sequence[str], key: str, default: int) -> int:
     """The place of the chosen option. A click on a chart sets it too."""
-    return options.index(st.selectbox(label, options, default, width=170, **relinked(key)))
+    chosen = st.selectbox(label, options, default, width=170, **linked(key, options[default]))
+    return options.index(chosen)

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS, TaskChoice
-from bli_app.ui.widgets import choice, relinked
+from bli_app.ui.widgets import choice, linked
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.methods.description import Method, Value
 from bli_core.methods.registry import METHODS
@@ -43,12 +43,12 @@ def draw_controls(shelf: Shelf, main: DeltaGenerator) -> Choice:
         names = shelf.dictionaries(source, target)
         dictionary = names[0]
         if len(names) > 1:
-            dictionary = st.selectbox("Dictionary", names, **relinked("dictionary"))
+            dictionary = st.selectbox("Dictionary", names, **linked("dictionary", dictionary))
     test, every_pair = _SPLIT, False
     if not closed:
         others = [_SPLIT, *(name for name in names if name != dictionary)]
-        test = more.selectbox("Test words", others, **relinked("test"))
-        every_pair = more.toggle("Use every training pair as a seed", **relinked("all_seeds"))
+        test = more.selectbox("Test words", others, **linked("test", test))
+        every_pair = more.toggle("Use every training pair as a seed", **linked("all_seeds", False))
     with main:
         seeds, vocabulary = _sizes(closed, every_pair)
         methods = _methods()
@@ -56,9 +56,9 @@ def draw_controls(shelf: Shelf, main: DeltaGenerator) -> Choice:
         rules = {_OWN_RETRIEVAL: None} | {LABELS[rule]: Retrieval.named(rule) for rule in LABELS}
         hint = "In the papers, graph methods answer with their matching and all others by CSLS."
         retrieval = rules[
-            st.selectbox("Retrieval", rules, help=hint, **relinked("retrieval", _OWN_RETRIEVAL))
+            st.selectbox("Retrieval", rules, help=hint, **linked("retrieval", _OWN_RETRIEVAL))
         ]
-        random_seed = st.number_input("Random seed", 0, **relinked("random_seed", 0))
+        random_seed = st.number_input("Random seed", 0, **linked("random_seed", 0))
         settings = tuple(
             Settings(method.name, _options(method), retrieval, random_seed).settled()
             for method in methods
@@ -68,20 +68,24 @@ def draw_controls(shelf: Shelf, main: DeltaGenerator) -> Choice:
     return Choice(TaskChoice(source, target, recipe), settings)
 
 
+def pick_language(label: str, key: str, names: dict[str, str], usual: str) -> str:
+    """The code of one of `names`: at first `usual`, if that is among them."""
+    codes = list(names)
+    usual = usual if usual in names else codes[0]
+    return st.selectbox(label, codes, codes.index(usual), names.__getitem__, **linked(key, usual))
+
+
 def _languages(shelf: Shelf) -> tuple[str, str]:
     names = shelf.languages()
     partners = {code: shelf.partners(code) for code in names}
-
-    def pick(label: str, key: str, codes: list[str], usual: str) -> str:
-        index = codes.index(usual) if usual in codes else 0
-        return str(st.selectbox(label, codes, index, names.__getitem__, **relinked(key)))
+    sources = {code: name for code, name in names.items() if partners[code]}
 
     def swap() -> None:
         state = st.session_state
         state["source"], state["target"] = state["target"], state["source"]
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-        source = pick("From", "source", [code for code in names if partners[code]], EXAMPLE.source)
+        source = pick_language("From", "source", sources, EXAMPLE.source)
         st.button(
             ":material/swap_horiz:",
             help="Swap the direction",
@@ -89,7 +93,8 @@ def _languages(shelf: Shelf) -> tuple[str, str]:
             type="tertiary",
             key="swap",
         )
-        return source, pick("To", "target", partners[source], EXAMPLE.target)
+        targets = {code: names[code] for code in partners[source]}
+        return source, pick_language("To", "target", targets, EXAMPLE.target)
 
 
 def _sizes(closed: bool, every_pair: bool) -> tuple[int | None, int | None]:
@@ -101,7 +106,7 @@ def _sizes(closed: bool, every_pair: bool) -> tuple[int | None, int | None]:
         step=25,
         disabled=every_pair,
         help="Known translations: the dictionary's first one-to-one pairs.",
-        **relinked("seeds", EXAMPLE.recipe.seeds),
+        **linked("seeds", EXAMPLE.recipe.seeds),
     )
     usual = EXAMPLE.recipe.vocabulary if closed else OPEN_VOCABULARY
     vocabulary = right.number_input(
@@ -111,7 +116,7 @@ def _sizes(closed: bool, every_pair: bool) -> tuple[int | None, int | None]:
         usual,
         step=500,
         help="The most words a side: dictionary pairs if closed, frequent words if open.",
-        **relinked("vocabulary" if closed else "candidates", usual),
+        **linked("vocabulary" if closed else "candidates", usual),
     )
     return None if every_pair else seeds, vocabulary
 
@@ -125,7 +130,7 @@ def _methods() -> list[Method]:
         help="\n".join(f"- **{each.label}**: {each.description}" for each in METHODS.values()),
         select_all=False,
         wrap=True,
-        **relinked("methods", list(EXAMPLE_METHODS)),
+        **linked("methods", list(EXAMPLE_METHODS)),
     )
     return [METHODS[name] for name in names]
 
@@ -134,7 +139,7 @@ def _options(method: Method) -> dict[str, Value]:
     values: dict[str, Value] = {}
     for option in method.options:
         label = f"{method.label}: {option.name.replace('_', ' ')}"
-        shared = {"help": option.help, **relinked(f"{method.name}.{option.name}", option.default)}
+        shared = {"help": option.help, **linked(f"{method.name}.{option.name}", option.default)}
         if isinstance(option.default, str):
             index = option.choices.index(option.default)
             values[option.name] = st.selectbox(label, option.choices, index, **shared)

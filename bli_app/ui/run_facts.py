@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from bli_app.ui.session import View
-from bli_app.ui.widgets import choice, counted, plain, relinked
+from bli_app.ui.widgets import choice, counted, linked, plain
 from bli_core.run import Run
 
 # Longer lists of names are offered in a menu.
@@ -31,5 +31,5 @@ def pick_run(runs: Mapping[str, Run], key: str = "method") -> tuple[str, Run]:
     if sum(len(label) + 3 for label in labels) <= MOST_SEGMENT_LETTERS:
         label = choice("Method", labels, key, best)
     else:
-        label = st.selectbox("Method", labels, labels.index(best), width=220, **relinked(key))
+        label = st.selectbox("Method", labels, labels.index(best), width=220, **linked(key, best))
     return label, runs[label]

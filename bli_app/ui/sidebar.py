@@ -8,7 +8,7 @@ from bli_app.server.runs import open_saved
 from bli_app.ui import session
 from bli_app.ui.controls import draw_controls
 from bli_app.ui.running import run_choice
-from bli_app.ui.widgets import LINKED, plain, relinked
+from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.suggestions import suggest_words
 from bli_core.errors import InputError
 
@@ -23,7 +23,7 @@ def draw_sidebar(needs_runs: bool) -> None:
         settings, words = st.container(gap="xsmall"), st.container(gap="xsmall")
         # Widgets that are drawn but hidden keep their place in the URL and in its history.
         unseen = st.container(key="unseen")
-        opened = unseen.multiselect("Saved runs", [], key="run", accept_new_options=True, **LINKED)
+        opened = unseen.multiselect("Saved runs", [], accept_new_options=True, **linked("run", []))
         with settings.container(key="controls", gap="xsmall"):
             main, button_area = st.container(gap="xsmall"), st.container()
             choice = draw_controls(session.shelf(), main)
@@ -74,7 +74,7 @@ def _draw_word() -> None:
         accept_new_options=True,
         filter_mode="prefix",
         placeholder="Type any word",
-        **relinked("word"),
+        **linked("word", None),
     )
     if (row := task.source.find(word or fallback)) is None:
         st.warning(plain(f"“{word}” is not in this vocabulary. Showing “{fallback}”."))

@@ -13,25 +13,22 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.ui.session import select_word
 from bli_core.inputs.exports import TableFormat, table_bytes
 
-# Keyword arguments that keep a widget's value in the URL, and from page to page.
-LINKED: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
-
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds links, emoji and arrows in text even after escaping. A word joiner parts them.
 _REWRITTEN = re.compile(r"(?i)(?<=:)(?=[^\s])|(?<=www)(?=\.)|(?<=@)|(?<=[-<>~])(?=[-=>])")
 _ROW_HEIGHT = 33
 
 
-def relinked(key: str, default: object = None) -> dict[str, Any]:
-    """`LINKED` with a key, for a widget whose default varies or that a button may set unseen.
+def linked(key: str, default: object) -> dict[str, Any]:
+    """Keyword arguments that keep a widget's value in the URL, and from page to page.
 
-    Streamlit leaves a default out of the URL, and does not look again when the default changes.
-    Assigning the value anew makes it look. That would also wipe what is being typed, so it is not
-    done for a `default` that never changes.
+    `default` is the widget's own, as it is now. Streamlit leaves that out of the URL, and does not
+    look again when it changes or a button sets the widget unseen. Assigning the value anew makes it
+    look, but also overrides what the browser holds, so it is done only where the URL lacks a value.
     """
     if st.session_state.get(key, default) != default and key not in st.query_params:
         st.session_state[key] = st.session_state[key]
-    return {"key": key, **LINKED}
+    return {"key": key, "bind": "query-params", "persist_state": "session"}
 
 
 def plain(text: str) -> str:
@@ -70,8 +67,9 @@ def sections(names: Sequence[str], key: str) -> str:
 
 def choice(label: str, options: Sequence[str], key: str, default: str | None = None) -> str:
     """One of a few options, kept in the URL."""
+    default = default or options[0]
     chosen: str = st.segmented_control(
-        label, options, default=default or options[0], required=True, **relinked(key)
+        label, options, default=default, required=True, **linked(key, default)
     )
     return chosen
 

@@ -12,10 +12,11 @@ from bli_app.server.jobs import Job
 from bli_app.server.runs import RUNS
 from bli_app.server.tasks import EXAMPLE
 from bli_app.ui import session
+from bli_app.ui.controls import pick_language
 from bli_app.ui.notices import errors_as_notices
 from bli_app.ui.running import SHARED_SECONDS
 from bli_app.ui.waiting import watch
-from bli_app.ui.widgets import LINKED, counted, duration, plain
+from bli_app.ui.widgets import counted, duration, linked, plain
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
 from bli_core.lexicon.decisions import Decision
@@ -44,9 +45,8 @@ def draw_settings(status: DeltaGenerator) -> Work:
             METHODS,
             list(METHODS).index(TEMPERED.name),
             lambda name: METHODS[name].label,
-            key="build_method",
             help="Tempered needs the fewest known pairs. Most others need hundreds.",
-            **LINKED,
+            **linked("build_method", TEMPERED.name),
         )
         _draw_build(project, project.seeds(history), method, readable, status)
     return Work(project, history, project.latest())
@@ -55,17 +55,14 @@ def draw_settings(status: DeltaGenerator) -> Work:
 def _languages() -> tuple[str, str]:
     names, state = session.shelf().languages(), st.session_state
 
-    def pick(label: str, key: str, codes: list[str], usual: str) -> str:
+    def pick(label: str, key: str, among: dict[str, str], usual: str) -> str:
         # The first choice follows the other pages' sidebar.
         usual = state.setdefault(f"build_usual_{key}", state.get(key, usual))
-        index = codes.index(usual) if usual in codes else 0
-        return str(
-            st.selectbox(label, codes, index, names.__getitem__, key=f"build_{key}", **LINKED)
-        )
+        return pick_language(label, f"build_{key}", among, usual)
 
     with st.container(horizontal=True, gap="xsmall", wrap=False):
-        source = pick("From", "source", list(names), EXAMPLE.source)
-        others = [code for code in names if code != source]
+        source = pick("From", "source", names, EXAMPLE.source)
+        others = {code: name for code, name in names.items() if code != source}
         return source, pick("To", "target", others, EXAMPLE.target)
 
 

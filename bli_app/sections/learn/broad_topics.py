@@ -8,7 +8,7 @@ from bli_app.figures.style import ACCENT, method_colour
 from bli_app.figures.tour_scores import share_curves
 from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED
+from bli_app.ui.widgets import linked
 from bli_core.analysis.tour.first_step import small_task
 from bli_core.analysis.tour.flattening import POWERS, flattened_task, objective_shares
 from bli_core.analysis.trajectory import trace_of
@@ -37,7 +37,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             "this project's own, flattens too, and sharpens its steps slowly."
         )
         power = st.select_slider(
-            "Power of the singular values", POWERS, 0.7, key="tour_power", **LINKED
+            "Power of the singular values", POWERS, 0.7, **linked("tour_power", 0.7)
         )
     with stage:
         (usual, before), (flat, after) = flattened_goat(task, 1.0), flattened_goat(task, power)

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.tour_scores import list_curves
 from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED, plain
+from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.tour.candidates import LIST_SIZES, TEST_WORDS, Flattery, score_lists
 from bli_core.analysis.tour.lexicon import SEEDS
 
@@ -40,7 +40,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             "settings, offers every frequent word."
         )
         size = st.select_slider(
-            "Candidates", LIST_SIZES, LIST_SIZES[3], key="tour_candidates", **LINKED
+            "Candidates", LIST_SIZES, LIST_SIZES[3], **linked("tour_candidates", LIST_SIZES[3])
         )
     with stage:
         flattery = memoised(score_lists)(lesson.lexicon)

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.tour_scores import seed_curves
 from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED
+from bli_app.ui.widgets import linked
 from bli_core.analysis.tour.few_seeds import SEED_COUNTS, SeedFit, seed_fits
 from bli_core.analysis.tour.lexicon import PAIRS
 
@@ -39,7 +39,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             "dimensions, and each seed pins down only one direction. In all the others the "
             "rotation is a guess: it fits the seeds and scatters the rest."
         )
-        seeds = st.select_slider("Seeds", SEED_COUNTS, 25, key="tour_seeds", **LINKED)
+        seeds = st.select_slider("Seeds", SEED_COUNTS, 25, **linked("tour_seeds", 25))
     with stage:
         fits = memoised(seed_fits)(lesson.lexicon)
         tall_chart(

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.tour_scores import hub_bars, trip_bars
 from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED, plain
+from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.tour.hubs import WORDS, Choices, first_choices, frequent_space
 from bli_core.analysis.tour.lexicon import SEEDS, Lexicon
 
@@ -51,7 +51,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
         )
         label = "Penalty (0 is cosine, 1 is CSLS)"
         penalty = st.slider(
-            label, PENALTIES[0], PENALTIES[-1], 0.0, PENALTIES[1], key="tour_penalty", **LINKED
+            label, PENALTIES[0], PENALTIES[-1], 0.0, PENALTIES[1], **linked("tour_penalty", 0.0)
         )
     with stage:
         by_cosine = memoised(choices_at)(lexicon, 0.0)

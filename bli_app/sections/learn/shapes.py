@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.tour_words import two_shapes
 from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED, plain
+from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.tour.lexicon import PAIRS
 from bli_core.analysis.tour.shapes import ANGLES, Pictures, cosine_correlation, draw_apart
 
@@ -38,7 +38,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
         )
         label = f"Turn the {source} words"
         degrees = st.slider(
-            label, ANGLES[0], ANGLES[-1], 0, ANGLES.step, "%d°", key="tour_turn", **LINKED
+            label, ANGLES[0], ANGLES[-1], 0, ANGLES.step, "%d°", **linked("tour_turn", 0)
         )
         best = {"tour_turn": pictures.best_angle}
         st.button("Find the best turn", on_click=lambda: st.session_state.update(best))

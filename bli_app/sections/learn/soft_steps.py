@@ -7,7 +7,7 @@ from bli_app.figures.tour_scores import step_shares
 from bli_app.figures.trajectories import by_step
 from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED, plain
+from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.tour.first_step import REGULARISATIONS, FirstStep, first_step, small_task
 from bli_core.analysis.trajectory import step_curves
 from bli_core.run import Run, Settings, run_method
@@ -43,7 +43,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             "Too soft is a blur, and too sharp is a hard step again."
         )
         regularisation = st.select_slider(
-            "Sharpness (regularisation)", REGULARISATIONS, 100, key="tour_sharpness", **LINKED
+            "Sharpness (regularisation)", REGULARISATIONS, 100, **linked("tour_sharpness", 100)
         )
     with stage:
         hard, soft = memoised(run_method)(task, "sgm"), memoised(goat_run)(task, regularisation)

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.tour_words import two_graphs
 from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
 from bli_app.server.memo import memoised
-from bli_app.ui.widgets import LINKED, plain
+from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.tour.word_graph import SWAPS, WordGraphs, word_graphs
 
 LINKS = range(6, 31, 3)
@@ -35,9 +35,9 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             "To translate is now to pair the nodes so that the links agree. SGM and GOAT search "
             "for that pairing, with every link weighted by its cosine."
         )
-        swaps = st.slider("Swap translations", 0, len(SWAPS), key="tour_swaps", **LINKED)
+        swaps = st.slider("Swap translations", 0, len(SWAPS), **linked("tour_swaps", 0))
         links = st.slider(
-            "Links a language", LINKS[0], LINKS[-1], 18, LINKS.step, key="tour_links", **LINKED
+            "Links a language", LINKS[0], LINKS[-1], 18, LINKS.step, **linked("tour_links", 18)
         )
     with stage:
         tall_chart(
