@@ -73,7 +73,7 @@ def draw_player(runs: Mapping[str, Run], row: int) -> None:
                     candidate_mass(run, replays[label][1], step),
                     f"mass-{label}",
                     f"Candidates of *{word}* in {label}",
-                    "Its mass in the plan after each step, from none (pale) to all.",
+                    "Its mass in the plan after each step: stronger colour is more of it.",
                 )
 
     frame()

@@ -25,7 +25,7 @@ def run_choice(
     choice: Choice, button_area: DeltaGenerator, status: DeltaGenerator, needs_runs: bool
 ) -> None:
     """Show the chosen runs if they exist, and start them when asked."""
-    jobs = _collect_jobs(status)
+    jobs, asked = _collect_jobs(status), st.session_state.pop("run_asked", False)
     try:
         task = choice.task.task(session.shelf())
         if not choice.settings:
@@ -46,16 +46,17 @@ def run_choice(
         disabled=bool(jobs) or not (found or missing),
         key="run_button",
     )
-    if st.session_state.pop("run_asked", False):
+    if asked:
         pressed = True
         let_widgets_settle()
     arriving = needs_runs and not st.session_state.get("arrived")
     if arriving:
         st.session_state["arrived"] = True
-    if (pressed and not jobs) or arriving:
+    if pressed or arriving:
         _save_new(found, status)
         if pressed or seconds <= UNASKED_SECONDS:
-            jobs += _submit(task, missing, status)
+            # The queue hands back a job that is already under way.
+            jobs += [job for job in _submit(task, missing, status) if job not in jobs]
     if found and not jobs:
         session.show(found)
     if jobs:
