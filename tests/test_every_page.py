@@ -9,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from bli_core import Retrieval, Settings, run_method
 from bli_core.protocols import closed_task, open_task
+from bli_core.retrieval import space
 
 PAGES = Path(__file__).parents[1] / "pages"
 TAB_KEYS = {
@@ -30,12 +31,13 @@ def open_with_unlisted_words():
     return open_task(source, target.head(100), replace(dictionary, pairs=dictionary.pairs[:80]), 30)
 
 
+RERANKED = Settings("procrustes", retrieval=Retrieval.named("brsr"))
 CASES = {
     "two words": (lambda: planted_task(seeds=1, words=2), ["procrustes", "sgm", "goat"]),
     "no seeds": (lambda: planted_task(seeds=0, words=40), ["goat", "tempered"]),
     "all right": (planted_task, ["procrustes"]),
     "unequal dimensions": (unequal_dimensions, ["sgm", "goat"]),
-    "open": (open_with_unlisted_words, ["vecmap", "sgm", "goat", "combo-eg"]),
+    "open": (open_with_unlisted_words, ["vecmap", "sgm", "goat", "combo-eg", RERANKED]),
     "one method twice": (
         lambda: planted_task(seeds=10, words=80, noise=0.8),
         [
@@ -65,23 +67,34 @@ def draw(page, runs, row):
     runpy.run_path(page)
 
 
+def drawn(page, runs, row, tab=None):
+    app = AppTest.from_function(draw, args=(f"{PAGES / page}.py", runs, row), default_timeout=60)
+    if tab:
+        app.query_params[TAB_KEYS[page]] = tab
+    assert not app.run().exception, (tab, row)
+    return app
+
+
 @pytest.mark.parametrize("page", TAB_KEYS)
 def test_every_tab_draws_for_seeds_test_words_and_unlisted_words(runs, page):
     task = runs[0].task
-
-    def drawn(row, tab=None):
-        app = AppTest.from_function(
-            draw, args=(f"{PAGES / page}.py", runs, row), default_timeout=60
-        )
-        if tab:
-            app.query_params[TAB_KEYS[page]] = tab
-        assert not app.run().exception, (tab, row)
-        return app
-
-    first = drawn(int(task.test_rows[0]))
+    first = drawn(page, runs, int(task.test_rows[0]))
     assert first.title[0].value == page.title()
     for tab in [each.label for each in first.tabs if each.label != "Playground"]:
         for row in {0, int(task.test_rows[0]), len(task.source) - 1}:
-            app = drawn(row, tab)
+            app = drawn(page, runs, row, tab)
             assert app.session_state[TAB_KEYS[page]] == tab
             assert "nan" not in " ".join(each.value for each in app.caption).lower().split()
+            if page in ("asymmetry", "errors"):
+                assert app.get("plotly_chart") or (tab, len(runs)) == ("Agreement", 1), (tab, row)
+
+
+def test_a_large_space_is_searched_only_on_request(monkeypatch):
+    runs = [run_method(planted_task(seeds=5, noise=1), "procrustes")]
+    monkeypatch.setattr(space, "PRUNING_PAIRS", 0)
+    for tab in ("One word", "Mutual pairs", "Hubs", "Neighbourhoods", "Reranking"):
+        app = drawn("asymmetry", runs, 50, tab)
+        assert app.button[0].label.startswith("Find")
+        assert not app.get("plotly_chart")
+    for tab in ("Kinds", "One word"):
+        assert drawn("errors", runs, 50, tab).get("plotly_chart")
