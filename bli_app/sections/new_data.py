@@ -1,16 +1,18 @@
-"""Two languages and their word lists: what was understood of each, then Add or Explore."""
+"""Two languages and their word lists: what was understood of each, then Add, Explore or Build."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
 from bli_app.sections import drafts
+from bli_app.sections.build.known_pairs import MOST_TAKEN, take_pairs
 from bli_app.sections.drafts import LISTS, PATH, PRESENT, SIDES, TYPE, UPLOAD, key, value
+from bli_app.server.building import Project
 from bli_app.server.incoming import most_words
 from bli_app.ui import session
-from bli_app.ui.exploring import explore, first_settings
+from bli_app.ui.exploring import explore, first_settings, open_on_build
 from bli_app.ui.notices import draw_notices, errors_as_notices, notify
 from bli_app.ui.uploads import upload_field
 from bli_app.ui.widgets import heading, notes, plain
@@ -46,26 +48,35 @@ def draw_new_data() -> None:
     draw_notices()
     both = all(languages)
     complete = both and lists[0] is not None and not problems
+    only_languages = both and lists[0] is None
     addable = both if any(lists) else any(each and each.new for each in languages)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Add and explore",
             key="new-explore",
-            type="primary",
+            type="secondary" if only_languages else "primary",
             icon=":material/play_arrow:",
             disabled=not complete,
-            on_click=partial(_add, then_explore=True),
+            on_click=partial(_add, then="explore"),
+        )
+        st.button(
+            "Add and build a dictionary",
+            key="new-build",
+            type="primary" if only_languages else "secondary",
+            icon=":material/menu_book:",
+            disabled=not both or bool(problems),
+            on_click=partial(_add, then="build"),
         )
         st.button(
             "Only add",
             key="new-add",
             disabled=not addable or bool(problems),
-            on_click=partial(_add, then_explore=False),
+            on_click=partial(_add, then="stay"),
         )
         if problems:
             st.caption("Mend or remove what could not be read.")
         elif not complete:
-            st.caption("Exploring needs two languages and a dictionary.")
+            st.caption(f"Exploring needs {'' if both else 'two languages and '}a dictionary.")
 
 
 def _draw_language(side: str, problems: list[str]) -> drafts.LanguageDraft | None:
@@ -164,7 +175,7 @@ def _attempt(read: Callable[[], T], problems: list[str]) -> T | None:
         return None
 
 
-def _add(then_explore: bool) -> None:
+def _add(then: Literal["explore", "build", "stay"]) -> None:
     """The fields are emptied only once all has gone well. A second try adds nothing twice."""
     shelf = session.shelf()
     with errors_as_notices():
@@ -175,7 +186,7 @@ def _add(then_explore: bool) -> None:
         if source and target and source.name == target.name:
             raise InputError("The two languages must differ, and so must their names.")
         settings = {}
-        if then_explore and source and target and pairs:
+        if then == "explore" and source and target and pairs:
             settings = first_settings(source, target, pairs, tests)
 
         added = []
@@ -183,14 +194,19 @@ def _add(then_explore: bool) -> None:
             if each and each.new:
                 shelf.add_language(each.vectors.name, each.vectors)
                 added.append(each.vectors.name)
-        for widget, dictionary in (("dictionary", pairs), ("test", tests)):
-            if source and target and dictionary:
-                added.append(shelf.keep_dictionary(source.name, target.name, dictionary))
-                if settings:
-                    settings[widget] = added[-1]
+        kept = {
+            widget: shelf.keep_dictionary(source.name, target.name, dictionary)
+            for widget, dictionary in (("dictionary", pairs), ("test", tests))
+            if source and target and dictionary
+        }
         for slot in (*SIDES, *LISTS):
             drafts.clear(slot)
         if settings:
-            explore(settings)
+            explore(settings | kept)
+        elif then == "build" and source and target:
+            if pairs:
+                project = Project.open(shelf, source.name, target.name)
+                take_pairs(project, kept["dictionary"], MOST_TAKEN)
+            open_on_build(source.name, target.name)
         else:
-            notify("success", f"Added {', '.join(added)}.")
+            notify("success", f"Added {', '.join([*added, *kept.values()])}.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -20,6 +21,9 @@ from bli_core.progress import Progress
 from bli_core.run import Settings
 from bli_core.storage.decision_log import DecisionLog
 from bli_core.storage.shelf import Shelf
+
+# By project, so that a page which is reloaded finds its build again.
+_JOBS: WeakValueDictionary[tuple[str, ...], Job] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,11 @@ class Project:
         outcome: Ranking | Failure | None = memo.recall(("built", self.key))
         return outcome
 
+    def under_way(self, visitor: str) -> Job | None:
+        """The build that this visitor waits for."""
+        job = _JOBS.get(self.key)
+        return job if job and visitor in job.watchers and not job.finished.is_set() else None
+
     def submit(self, seeds: Indices, method: str, visitor: str) -> Job:
         """Queue a run. It becomes the latest when it is done, even if the browser has left."""
         sides = (self.source, self.target)
@@ -79,7 +88,8 @@ class Project:
             memo.keep(("built", self.key), outcome)
 
         job = Job(key, "Building", work, known=partial(memo.recall, key))
-        return RUNS.submit(job, visitor, on_result)
+        job = _JOBS[self.key] = RUNS.submit(job, visitor, on_result)
+        return job
 
 
 def _outcome(

@@ -72,7 +72,8 @@ def pick_language(label: str, key: str, names: dict[str, str], usual: str) -> st
     """The code of one of `names`: at first `usual`, if that is among them."""
     codes = list(names)
     usual = usual if usual in names else codes[0]
-    return st.selectbox(label, codes, codes.index(usual), names.__getitem__, **linked(key, usual))
+    index = codes.index(usual)
+    return str(st.selectbox(label, codes, index, names.__getitem__, **linked(key, usual)))
 
 
 def _languages(shelf: Shelf) -> tuple[str, str]:

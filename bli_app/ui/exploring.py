@@ -1,4 +1,4 @@
-"""Leaving the Data and Runs pages for Compare."""
+"""Leaving the Data and Runs pages for Compare or Build."""
 
 import streamlit as st
 
@@ -52,10 +52,14 @@ def explore_dictionary(name: str) -> None:
 
 def open_on_compare(run_ids: list[str]) -> None:
     session.open_runs(run_ids)
-    st.session_state["to_compare"] = True
+    st.session_state["leaving_for"] = "pages/compare.py"
+
+
+def open_on_build(source: str, target: str) -> None:
+    st.session_state.update(build_source=source, build_target=target, leaving_for="pages/build.py")
 
 
 def leave_if_asked() -> None:
-    """The first call of a page whose buttons explore or open runs."""
-    if st.session_state.pop("to_compare", False):
-        st.switch_page("pages/compare.py")
+    """The first call of a page whose buttons explore, build or open runs."""
+    if page := st.session_state.pop("leaving_for", None):
+        st.switch_page(page)

@@ -24,6 +24,7 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
     "--enable-unsafe-swiftshader",
 ]
+SHARED = (sys.executable, str(Path(__file__).with_name("shared_server.py")))
 PATIENCE = int(os.environ.get("BLI_PATIENCE_MS", 90_000))
 expect.set_options(timeout=PATIENCE)
 

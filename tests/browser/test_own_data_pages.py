@@ -1,7 +1,6 @@
 """The Data and Runs pages, as a person uses them."""
 
 import io
-import sys
 import threading
 import zipfile
 from contextlib import suppress
@@ -9,7 +8,19 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from driver import click, download, go_to, pick, server, settle, traces, type_into, visit, widget
+from driver import (
+    SHARED,
+    click,
+    download,
+    go_to,
+    pick,
+    server,
+    settle,
+    traces,
+    type_into,
+    visit,
+    widget,
+)
 from own_files import ODD_WORDS, own_files, press, take_from, tick, type_pairs, upload
 from playwright.sync_api import expect
 
@@ -20,7 +31,6 @@ from bli_core.storage.store import Store
 SOURCE, TARGET, PAIRS = own_files()
 # Nothing can be run with these settings, so the pages have no finished run, and no test waits.
 NO_RUN = "seeds=9000"
-SHARED = (sys.executable, str(Path(__file__).with_name("shared_server.py")))
 PAGES = [path.stem.title() for path in (Path(__file__).parents[2] / "pages").glob("*.py")]
 
 

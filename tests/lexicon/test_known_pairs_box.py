@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from bli_core.lexicon.decisions import listed_seeds
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.lexicon.decisions import Decision, listed_seeds
 from bli_core.storage.decision_log import DecisionLog
 from bli_core.storage.shelf import Shelf
 
@@ -51,6 +52,23 @@ def test_the_first_pairs_of_a_dictionary_can_be_taken(log):
     app.button(key="build_take").click().run()
     assert listed_seeds(log.read()) == Shelf().dictionary("bundled", "en", "de").pairs[:10]
     assert len(app.text_area(key="build_pairs").value.splitlines()) == 10
+
+
+def test_a_dictionary_that_is_shorter_than_asked_for_is_taken_whole(log):
+    pairs = (("water", "wasser"), ("house", "haus"), ("home", "haus"))
+    name = Shelf().keep_dictionary("en", "de", Dictionary("short", pairs))
+    app = opened()
+    app.selectbox(key="build_dictionary").set_value(name)
+    assert not app.button(key="build_take").click().run().error
+    assert listed_seeds(log.read()) == pairs
+
+
+def test_a_rejected_pair_that_is_still_in_the_box_is_pointed_out(log):
+    app = typed(opened(), "water wasser\nhouse krieg")
+    log.add(Decision("reject", (("house", "krieg"),)))
+    [remark] = [each.value for each in app.run().caption if "Rejected" in each.value]
+    assert "krieg" in remark
+    assert "wasser" not in remark
 
 
 @pytest.mark.parametrize(

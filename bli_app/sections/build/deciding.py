@@ -51,7 +51,7 @@ def draw_word(lexicon: Lexicon, log: DecisionLog, word: str) -> None:
         )
 
     st.subheader(plain(word), anchor=False)
-    st.caption("Accept (✓) or reject (✕) each. A number is the chance of being right.")
+    st.caption("Each translation with its chance of being right. ✓ accepts it, ✕ rejects it.")
     with st.container(gap=None, key="build_card"):
         for entry in entries[:DEFAULT_TOP]:
             with _line(plain(entry.target), _badge(entry)):

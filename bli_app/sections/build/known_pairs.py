@@ -10,8 +10,9 @@ from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.dictionary_files import parse_dictionary
 from bli_core.lexicon.aligning import ADVISED_SEEDS
-from bli_core.lexicon.decisions import Decision, listed_seeds
+from bli_core.lexicon.decisions import Decision, listed_seeds, rulings
 from bli_core.lexicon.seeds import seed_rows, word_pairs
+from bli_core.protocols import one_to_one_rows
 
 MOST_TAKEN = 5000
 _NAME = "the list"
@@ -49,15 +50,17 @@ def draw_known_pairs(
             state["build_text"] = text
         except (InputError, OSError) as error:
             st.warning(plain(f"These pairs are not saved. {describe(error)}"))
-    return history, _draw_coverage(typed, project)
+    return history, _draw_coverage(typed, project, history)
 
 
 def take_pairs(project: Project, dictionary: str, count: int) -> bool:
-    """List a dictionary's first pairs, from a widget's callback. Returns whether that worked."""
+    """List up to `count` of a dictionary's pairs, in a callback. Returns whether that worked."""
     source, target = project.source, project.target
     with errors_as_notices():
         listed = project.shelf.dictionary(dictionary, source.name, target.name)
-        rows, _ = seed_rows(listed, source, target, count)
+        rows, _ = seed_rows(listed, source, target)
+        if len(rows) > count:
+            rows = one_to_one_rows(listed, source, target)[:count]
         project.log.add(Decision("seeds", word_pairs(rows, source, target)))
         return True
     return False
@@ -69,15 +72,20 @@ def _parsed(text: str, project: Project) -> Dictionary:
     return parse_dictionary(text, "The list", source=project.source, target=project.target)
 
 
-def _draw_coverage(typed: Dictionary, project: Project) -> bool:
+def _draw_coverage(typed: Dictionary, project: Project, history: tuple[Decision, ...]) -> bool:
     found = coverage(typed, project.source, project.target)
     if found.looks_swapped:
         st.error(plain(found.notes[0]))
-    elif missing := found.missing_source + found.missing_target:
-        notes([*typed.notes, f"No vectors, so no help in aligning: {', '.join(missing)}."])
-    else:
-        notes(typed.notes)
-    return not found.looks_swapped
+        return False
+    ruled = rulings(history, project.source, project.target)
+    listed = word_pairs(found.rows, project.source, project.target)
+    unused = {
+        "Not in the vectors": found.missing_source + found.missing_target,
+        "Rejected": [" = ".join(pair) for pair in listed if ruled.get(pair) == "rejected"],
+    }
+    remarks = (f"{why}, so not used: {', '.join(each)}." for why, each in unused.items() if each)
+    notes([*typed.notes, *remarks])
+    return True
 
 
 def _draw_take(project: Project) -> None:

@@ -26,10 +26,12 @@ def draw_lists(lexicon: Lexicon, log: DecisionLog) -> None:
     }
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        entries = lists[sections(list(lists), "build_list")](lexicon)
-        if not entries:
+        name = sections(list(lists), "build_list")
+        if not (entries := lists[name](lexicon)):
             return
         draw_entries(entries)
+        if name == "Look up" and len(entries) == LISTED_WORDS < len(lexicon.source):
+            st.caption(f"The first {LISTED_WORDS:,} words are listed. The export has them all.")
     # A word that is settled leaves its list, and the next one takes its place.
     words, clicked = [each.source for each in entries], st.session_state.get("build_word")
     with right, st.container(border=True, gap="xsmall"):
@@ -77,9 +79,7 @@ def _looked_up(lexicon: Lexicon) -> list[Entry]:
     text = st.text_input(
         "Look up",
         key="build_search",
-        placeholder=f"Any word of either language. The first {LISTED_WORDS:,} are listed."
-        if len(lexicon.source) > LISTED_WORDS
-        else "Any word of either language",
+        placeholder="Type any word of either language, or click a row",
         type="search",
         label_visibility="collapsed",
         on_change=_forget_word,
@@ -101,7 +101,7 @@ def _suggested(lexicon: Lexicon) -> list[Entry]:
 
 def _doubtful(lexicon: Lexicon) -> list[Entry]:
     st.caption(
-        "Known pairs whose words lie far apart: a mistake, or a rare sense."
+        "Known pairs whose words lie far apart. Reject a mistake, and accept a rare sense."
         if lexicon.doubtful
         else "None of the known pairs looks wrong."
     )
@@ -111,7 +111,7 @@ def _doubtful(lexicon: Lexicon) -> list[Entry]:
 def _decided(lexicon: Lexicon) -> list[Entry]:
     entries = decided_entries(lexicon.rulings)
     st.caption(
-        "Saved, and newest first. Build again to learn from them."
+        "Saved, and newest first. The next build learns from accepted and corrected pairs."
         if entries
         else "What you accept, reject or correct is saved at once, and listed here."
     )

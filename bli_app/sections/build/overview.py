@@ -10,6 +10,7 @@ from bli_app.sections.build.lists import draw_entries
 from bli_app.sections.build.settings import Work
 from bli_app.ui.session import language_name
 from bli_app.ui.widgets import counted, duration, heading, plain
+from bli_core.inputs.bundled import bundled_languages
 from bli_core.lexicon.aligning import ADVISED_SEEDS
 from bli_core.lexicon.confidence import CONFIDENT
 from bli_core.lexicon.decisions import rulings
@@ -21,7 +22,7 @@ from bli_core.storage.shelf import BUNDLED
 
 _STEPS = {
     "1 · Give a few pairs": "Choose two languages in the sidebar, and type 10 to 25 translations "
-    "that you know. Add your own vectors on the Data page.",
+    "that you know. Common nouns and verbs do best.",
     "2 · Build": "Every word gets ranked translations, each with its chance of being right. If "
     "the languages cannot be aligned, you are told so.",
     "3 · Review and export": "Accept, reject or correct entries, and build again with them. "
@@ -33,13 +34,17 @@ def draw_steps(work: Work) -> None:
     for column, step in zip(st.columns(len(_STEPS), border=True), _STEPS.items(), strict=True):
         with column:
             heading(*step)
+    starts = st.container(horizontal=True)
     if not work.history and BUNDLED in work.project.dictionaries:
-        st.button(
+        starts.button(
             f"Try it with {ADVISED_SEEDS} pairs from the bundled dictionary",
             key="build_example",
             icon=":material/play_arrow:",
             on_click=partial(_try_bundled, work),
         )
+    bundled = work.project.source.name in bundled_languages()
+    if bundled and starts.button("Use your own vector files", icon=":material/upload_file:"):
+        st.switch_page("pages/data.py")
     if entries := decided_entries(rulings(work.history, work.project.source, work.project.target)):
         heading("Your decisions", "They are saved, and go into the next build.")
         draw_entries(entries)
@@ -67,7 +72,7 @@ def draw_facts(lexicon: Lexicon) -> None:
 def draw_export(lexicon: Lexicon) -> None:
     stem = re.sub(r"\W+", "-", f"{lexicon.source.name}-{lexicon.target.name}").strip("-")
     with st.popover("Export", icon=":material/download:", key="build_export"):
-        top = st.number_input("Translations a word", 1, MOST_TRANSLATIONS, DEFAULT_TOP)
+        top = st.number_input("Translations for each word", 1, MOST_TRANSLATIONS, DEFAULT_TOP)
         least = st.slider("Least confidence", 0.0, 1.0, 0.0, 0.05)
         with st.container(horizontal=True, gap="xsmall"):
             for kind, label in FORMATS.items():
@@ -77,5 +82,6 @@ def draw_export(lexicon: Lexicon) -> None:
                     f"{stem or 'lexicon'}.{kind}",
                     key=f"build_export_{kind}",
                     on_click="ignore",
+                    icon=":material/download:",
                 )
         st.caption("MUSE's format has no ranks, so it gets each word's first translation.")

@@ -83,6 +83,8 @@ def _draw_build(
     project: Project, seeds: Indices, method: str, readable: bool, status: DeltaGenerator
 ) -> None:
     jobs: dict[tuple[str, ...], Job] = st.session_state.setdefault("build_jobs", {})
+    if job := project.under_way(session.visitor()):
+        jobs[project.key] = job
     ended = project.key in jobs and jobs[project.key].finished.is_set()
     if ended and (error := jobs.pop(project.key).error):
         status.error(plain(error))
@@ -95,26 +97,27 @@ def _draw_build(
     )
     seconds = sum(expected_stages(project.source, project.target, seeds, Settings(method)))
     too_long = session.is_shared() and seconds > SHARED_SECONDS
-    allowed = readable and not too_long and project.key not in jobs
+    # Started before the button is drawn, so that it is drawn disabled.
+    pressed = st.session_state.pop("build_asked", False)
+    if pressed and readable and not too_long and project.key not in jobs:
+        with errors_as_notices():
+            jobs[project.key] = project.submit(seeds, method, session.visitor())
     # Never disabled for being current: a click straight from the text box must count.
-    pressed = st.button(
+    st.button(
         f"Build{' again' * built} (about {duration(seconds)})",
         type="secondary" if current else "primary",
         width="stretch",
         icon=":material/play_arrow:",
         disabled=too_long or project.key in jobs,
         key="build_button",
+        on_click=lambda: st.session_state.update(build_asked=True),
     )
-    pressed |= st.session_state.pop("build_asked", False)
     if too_long:
         st.caption(f"A shared server runs nothing for over {duration(SHARED_SECONDS)}.")
     elif current:
         st.caption("The dictionary is up to date.")
-    else:
+    elif project.key not in jobs:
         st.caption(f"It will start from {counted(len(seeds), 'known pair')}.")
-    if pressed and allowed:
-        with errors_as_notices():
-            jobs[project.key] = project.submit(seeds, method, session.visitor())
     if project.key in jobs:
         with status:
             watch([jobs[project.key]], RUNS, "build", lambda: jobs.pop(project.key, None))
