@@ -1,6 +1,8 @@
 """The `bli` command."""
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -9,7 +11,17 @@ from typing import NoReturn
 
 from bli_core.errors import InputError
 
-COMMANDS = ("app", "evaluate", "induce", "inspect", "download", "runs", "methods", "similarity")
+COMMANDS = (
+    "app",
+    "evaluate",
+    "induce",
+    "sweep",
+    "inspect",
+    "download",
+    "runs",
+    "methods",
+    "similarity",
+)
 BAD_INPUT = 2
 INTERRUPTED = 130
 
@@ -20,6 +32,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Spares the exit its search of numba's many objects for cycles: a quarter of the start-up.
+    atexit.register(gc.freeze)
     parser = _Parser(prog="bli", description="Induce bilingual lexicons and explore them.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name in COMMANDS:
