@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from bli_core.storage.run_files import read_run as read_run
     from bli_core.storage.run_files import write_run as write_run
     from bli_core.storage.saved_runs import SavedRuns as SavedRuns
+    from bli_core.sweeps.grid import Grid as Grid
+    from bli_core.sweeps.grid import Pair as Pair
+    from bli_core.sweeps.running import run_sweep as run_sweep
 
 # Imported on first use, so that `bli --help` does not wait for NumPy and numba.
 _MODULES = {
@@ -48,6 +51,8 @@ _MODULES = {
     "run": ["Run", "Settings", "run_method"],
     "storage.run_files": ["read_run", "write_run"],
     "storage.saved_runs": ["SavedRuns"],
+    "sweeps.grid": ["Grid", "Pair"],
+    "sweeps.running": ["run_sweep"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = sorted(_HOMES)

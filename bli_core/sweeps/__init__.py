@@ -1,0 +1,1 @@
+"""Grids of runs, and the papers' tables and figures rebuilt from them."""

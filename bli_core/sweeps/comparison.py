@@ -1,0 +1,159 @@
+"""A preset's table: our values beside the published ones."""
+
+import math
+from collections.abc import Iterable
+from itertools import product
+
+import pandas as pd
+
+from bli_core.sweeps.choices import ISOMORPHISM
+from bli_core.sweeps.grid import split_codes
+from bli_core.sweeps.papers import PAPERS, language_code
+from bli_core.sweeps.presets import Preset, Slot
+from bli_core.sweeps.published import published
+from bli_core.sweeps.rows import ALL_SEEDS, OK, Row
+
+COMPARABLE = "Comparable"
+YES = "yes"
+FEWEST_POINTS = 3
+DIRECTIONS = {"From English": "^en-(.+)", "Into English": "(.+)-en$"}
+_VALUES = ["column", "ours", "paper", COMPARABLE]
+
+
+def paper_column(column: str) -> str:
+    return f"{column} (paper)"
+
+
+def compare(preset: Preset, rows: Iterable[Row]) -> pd.DataFrame:
+    """A row for each value of the preset, with `column`, `ours`, `paper` and `Comparable`.
+
+    The columns before those say which row of the table it is in. `Comparable` is empty where we
+    have no value, `yes` on the papers' own data, and otherwise `no` with the reason.
+    """
+    ours = _by_place(preset, rows)
+    by_seeds = preset.protocol == "closed" and not preset.measures_isomorphism
+    values = []
+    for pair, seeds, slot in product(preset.pairs, preset.seeds or [None], preset.slots):
+        codes = split_codes(pair)
+        found = [ours.get(_place(codes, seeds, name, slot.retrieval)) for name in slot.methods]
+        paper = slot.printed and published(preset, codes, seeds, slot.printed)
+        labels = {"Pair": pair, "Seeds": seeds} if by_seeds else {"Pair": pair}
+        values.append(
+            labels
+            | dict(slot.row)
+            | {"column": slot.column, "paper": math.nan if paper is None else paper}
+            | _our_value(slot, found)
+        )
+    frame = pd.DataFrame(values)
+    return frame[[*frame.columns.drop(_VALUES), *_VALUES]]
+
+
+def rows_of(preset: Preset, rows: Iterable[Row]) -> list[Row]:
+    """Those of a sweep's rows that the preset's table is made from."""
+    wanted = {
+        _place(split_codes(pair), seeds, name, slot.retrieval)
+        for pair, seeds, slot in product(preset.pairs, preset.seeds or [None], preset.slots)
+        for name in slot.methods
+    }
+    return [row for place, row in _by_place(preset, rows).items() if place in wanted]
+
+
+def side_by_side(values: pd.DataFrame, whole: bool = False) -> pd.DataFrame:
+    """`compare`'s values as a table. Unless `whole`, only the rows in which we have a value."""
+    labels = list(values.columns.drop(_VALUES))
+    printed = values["paper"].notna().any()
+    table: dict[tuple[object, ...], dict[str, object]] = {}
+    verdicts: dict[tuple[object, ...], list[str]] = {}
+    for value in values.to_dict("records"):
+        place = tuple(value[label] for label in labels)
+        row = table.setdefault(place, dict(zip(labels, place, strict=True)))
+        row[value["column"]] = value["ours"]
+        if printed:
+            row[paper_column(value["column"])] = value["paper"]
+        verdicts.setdefault(place, []).append(value[COMPARABLE])
+    for place, row in table.items():
+        row |= {COMPARABLE: _verdict(verdicts[place])} if printed else {}
+    frame = pd.DataFrame(table.values())
+    return frame[[whole or any(verdicts[place]) for place in table]].reset_index(drop=True)
+
+
+def by_language(values: pd.DataFrame, direction: str, side: str) -> pd.DataFrame:
+    """The `ours` or `paper` values of one of `DIRECTIONS`, by the language that is not English."""
+    languages = values["Pair"].str.extract(DIRECTIONS[direction], expand=False)
+    kept = values.assign(Language=languages).dropna(subset="Language")
+    return kept.pivot(index="Language", columns="column", values=side)
+
+
+def correlations(values: pd.DataFrame) -> pd.DataFrame:
+    """Pearson's r of each measure of isomorphism with each method's P@1, in each direction.
+
+    The paper's r is computed from its printed tables. Ours is comparable only over all its pairs.
+    """
+    columns = list(values["column"].unique())
+    table = []
+    for direction, measure, method in product(DIRECTIONS, columns[:2], columns[2:]):
+        points, printed, verdicts = (
+            by_language(values, direction, side)[[measure, method]].dropna()
+            for side in ("ours", "paper", COMPARABLE)
+        )
+        verdict = _verdict(verdicts.loc[points.index].to_numpy().ravel())
+        table.append(
+            {
+                "Direction": direction,
+                "Measure": measure,
+                "Method": method,
+                "r": _pearson(points),
+                "Pairs": len(points),
+                paper_column("r"): _pearson(printed),
+                paper_column("Pairs"): len(printed),
+                COMPARABLE: "no: fewer pairs"
+                if verdict == YES and len(points) < len(printed)
+                else verdict,
+            }
+        )
+    return pd.DataFrame(table)
+
+
+def _pearson(points: pd.DataFrame) -> float:
+    return round(float(points.corr(min_periods=FEWEST_POINTS).iloc[0, 1]), 2)
+
+
+def _place(codes: Iterable[str], seeds: object, method: str, retrieval: str) -> tuple[object, ...]:
+    if method == ISOMORPHISM:
+        return (frozenset(codes), method)
+    return (*codes, ALL_SEEDS if seeds is None else seeds, method, retrieval)
+
+
+def _by_place(preset: Preset, rows: Iterable[Row]) -> dict[tuple[object, ...], Row]:
+    """The finished rows that follow the preset's protocol. Of two for one place, the first."""
+    places: dict[tuple[object, ...], Row] = {}
+    for row in rows:
+        follows = row.get("protocol") == preset.protocol and row["draw"] == "first"
+        if row["status"] == OK and (follows or row["method"] == ISOMORPHISM):
+            codes = [language_code(row[side]) for side in ("source", "target")]
+            place = _place(codes, row.get("seeds"), row["method"], row.get("retrieval", ""))
+            places.setdefault(place, row)
+    return places
+
+
+def _our_value(slot: Slot, found: list[Row | None]) -> Row:
+    rows = [row for row in found if row and row.get(slot.measure) is not None]
+    if len(rows) < len(found):
+        return {"ours": math.nan, COMPARABLE: ""}
+    return {
+        "ours": max(row[slot.measure] for row in rows),
+        COMPARABLE: _verdict(map(_comparability, rows)),
+    }
+
+
+def _comparability(row: Row) -> str:
+    if row["data"] != PAPERS:
+        return f"no: {row['data']} data"
+    if row.get("protocol") == "open" and row["test"] is None:
+        return "no: other test words"
+    return YES if row.get("vocabulary") is None else "no: fewer words"
+
+
+def _verdict(verdicts: Iterable[str]) -> str:
+    """The first reason against, if there is one."""
+    return min(filter(None, verdicts), key=lambda verdict: verdict == YES, default="")

@@ -1,0 +1,144 @@
+"""Finding the papers' own vectors and dictionaries, and knowing them when they were used."""
+
+import re
+import shlex
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from bli_core.inputs import downloads
+from bli_core.inputs.bundled import bundled_languages, bundled_partners
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.inputs.vectors import Vectors
+from bli_core.storage.shelf import BUNDLED, Shelf
+from bli_core.sweeps.grid import Pair
+from bli_core.sweeps.material import Material
+
+PAPERS = "papers"
+OTHER = "other"
+
+DIMENSION = 300
+# The languages with fewer than 200,000 vectors, from the GOAT paper's Table A1.
+FEWER_WORDS = {"bn": 145_350, "bs": 166_505, "mk": 176_947, "ms": 155_629}
+# The distinct source words of a whole MUSE split. Some published ones fall a tenth short.
+SOURCE_WORDS = {"train": range(4000, 5001), "test": range(1200, 1501)}
+# A reader drops a few duplicate or undecodable words.
+WHOLE_SHARE = 0.99
+_WIKIPEDIA = re.compile(r"(?:.*/)?wiki\.([a-z_]+)(?:\.vec)?")
+
+
+def language_code(name: str) -> str:
+    """`de` for the downloaded `wiki.de.vec`. Any other name stands for itself."""
+    match = _WIKIPEDIA.fullmatch(name)
+    return match[1] if match else name
+
+
+def origin(material: Material) -> str:
+    """`PAPERS` if every part has the publisher's name and its full size, else bundled or other."""
+    sides = (material.source, material.target)
+    if material.dictionary.name == BUNDLED and material.test is None:
+        return BUNDLED
+    if not all(map(_is_wikipedia, sides)):
+        return OTHER
+    codes = (language_code(material.source.name), language_code(material.target.name))
+    whole = _is_split(material.dictionary, codes, "train") and (
+        material.test is None or _is_split(material.test, codes, "test")
+    )
+    return PAPERS if whole else OTHER
+
+
+def _is_wikipedia(vectors: Vectors) -> bool:
+    code = language_code(vectors.name)
+    return code != vectors.name and vectors.dimension == DIMENSION and _is_whole(code, len(vectors))
+
+
+def _is_whole(code: str, words: int) -> bool:
+    return WHOLE_SHARE * FEWER_WORDS.get(code, DEFAULT_WORDS) <= words <= DEFAULT_WORDS
+
+
+def _is_split(dictionary: Dictionary, codes: tuple[str, str], split: str) -> bool:
+    named = dictionary.name.rpartition("/")[2] == _dictionary_name(codes, split)
+    return named and len({word for word, _ in dictionary.pairs}) in SOURCE_WORDS[split]
+
+
+def _dictionary_name(codes: tuple[str, str], split: str) -> str:
+    return "-".join(codes) + downloads.SPLITS[split].suffix
+
+
+@dataclass(frozen=True)
+class Found:
+    """The best data at hand for a direction, or None, and the commands that fetch the papers'."""
+
+    pair: Pair | None
+    commands: tuple[str, ...]
+
+
+class Holdings:
+    """What was downloaded onto a shelf by the app, or into `folder` by `bli download`."""
+
+    def __init__(self, shelf: Shelf | None = None, folder: Path | None = None) -> None:
+        self.shelf, self.folder = shelf or Shelf(), folder
+        self._languages = self.shelf.added_languages()
+        self._dictionaries = self.shelf.added_dictionaries()
+
+    def find(self, codes: tuple[str, str], tested: bool) -> Found:
+        """The papers' data, or else bundled data. `tested` asks for a test dictionary too."""
+        splits = ("train", "test") if tested else ("train",)
+        (source, first), (target, second) = map(self._vectors, codes)
+        lists = [self._dictionary(codes, split) for split in splits]
+        commands = [*filter(None, (first, second))] + [
+            self._command(["dictionary", *codes, "--split", split], _dictionary_name(codes, split))
+            for split, found in zip(splits, lists, strict=True)
+            if found is None
+        ]
+        training, test = lists[0], lists[1] if tested else None
+        pair = None
+        if training and source and target:
+            pair = Pair(source, target, training, test, self.shelf)
+        elif training and set(codes) <= bundled_languages().keys():
+            pair = Pair(*codes, training, test, self.shelf)
+        elif codes[1] in bundled_partners(codes[0]):
+            pair = Pair(*codes, shelf=self.shelf)
+        return Found(pair, tuple(commands))
+
+    def _vectors(self, code: str) -> tuple[Path | str | None, str | None]:
+        """The largest copy, and the command that is needed unless it is whole."""
+        name = downloads.vectors_offer(code, "wiki", DEFAULT_WORDS).file_name
+        copies: dict[Path | str, int] = {
+            each: self._languages[each].words
+            for each in (name.removesuffix(".vec"), name)
+            if each in self._languages
+        }
+        if file := self._file(name):
+            copies[file] = _stated_words(file)
+        best = max(copies, key=copies.__getitem__, default=None)
+        if best is not None and _is_whole(code, min(copies[best], DEFAULT_WORDS)):
+            return best, None
+        return best, self._command(["vectors", code, *["--force"] * bool(file)], name)
+
+    def _dictionary(self, codes: tuple[str, str], split: str) -> Dictionary | Path | None:
+        name = _dictionary_name(codes, split)
+        entry = self._dictionaries.get(name)
+        return self._file(name) or (Dictionary(name, entry.pairs, entry.notes) if entry else None)
+
+    def _file(self, name: str) -> Path | None:
+        return self.folder / name if self.folder and (self.folder / name).is_file() else None
+
+    def _command(self, words: list[str], name: str) -> str:
+        if self.folder is not None and self.folder != Path():
+            words = [*words, "--out", str(self.folder / name)]
+        return shlex.join(["bli", "download", *words])
+
+
+def _stated_words(path: Path) -> int:
+    """By the header alone: reading the file would take seconds."""
+    with suppress(OSError, ValueError, IndexError), path.open("rb") as file:
+        return int(file.readline(100).split()[0])
+    return 0
+
+
+def matching_test(training: str) -> str | None:
+    """The name of the MUSE test dictionary that goes with a training one of this name."""
+    train, test = (downloads.SPLITS[split].suffix for split in ("train", "test"))
+    return training.removesuffix(train) + test if training.endswith(train) else None

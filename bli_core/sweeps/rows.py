@@ -1,0 +1,95 @@
+"""The tidy table: a row for each pair, seed count, repeat, method and retrieval."""
+
+import csv
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from bli_core.inputs.exports import table_bytes
+from bli_core.inputs.text_guard import unguarded
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row: TypeAlias = dict[str, Any]
+
+# A skipped cell cannot be run as asked. A failed one met an error, or lost its worker.
+OK, SKIPPED, FAILED = "ok", "skipped", "failed"
+ALL_SEEDS = "all"
+
+
+def _seed_count(text: str) -> int | str:
+    return text if text == ALL_SEEDS else int(text)
+
+
+# Each column, and how its text is read.
+COLUMNS: dict[str, Callable[[str], Any]] = {
+    "source": unguarded,
+    "target": unguarded,
+    "seeds": _seed_count,
+    "method": str,
+    "options": str,
+    "retrieval": str,
+    "repeat": int,
+    "status": str,
+    "p_at_1": float,
+    "p_at_1_low": float,
+    "p_at_1_high": float,
+    "p_at_5": float,
+    "p_at_10": float,
+    "test_words": int,
+    "seed_pairs": int,
+    "candidates": int,
+    "lambda": float,
+    "n": int,
+    "m": int,
+    "eigenvector_similarity": float,
+    "gromov_hausdorff": float,
+    "relational_similarity": float,
+    "seconds": float,
+    "converged": lambda text: text.lower() == "true",
+    "protocol": str,
+    "vocabulary": int,
+    "draw": str,
+    "random_seed": int,
+    "dictionary": unguarded,
+    "test": unguarded,
+    "data": str,
+    "notes": unguarded,
+    "error": unguarded,
+    "key": str,
+}
+HEADER = table_bytes(list(COLUMNS), [], "csv")
+
+
+def to_csv(rows: Iterable[Row]) -> bytes:
+    """Each row is one line, so that a line without its ending is all that a kill can leave."""
+    cells = ([_on_one_line(row.get(name)) for name in COLUMNS] for row in rows)
+    return table_bytes(list(COLUMNS), cells, "csv")
+
+
+def from_csv(content: bytes) -> list[Row] | None:
+    """The rows that are whole, or None if this is no sweep's table."""
+    header, *lines = content.split(b"\n")
+    if header.decode("utf-8-sig", "replace").strip() != ",".join(COLUMNS):
+        return None
+    rows = []
+    for line in lines[:-1]:
+        with suppress(ValueError, csv.Error):
+            cells = zip(COLUMNS.items(), next(csv.reader([line.decode()])), strict=True)
+            rows.append({name: read(text) if text else None for (name, read), text in cells})
+    return rows
+
+
+def to_frame(rows: Iterable[Row]) -> "pd.DataFrame":
+    import pandas as pd  # Slow to import, and no worker needs it.
+
+    kinds: dict[object, str] = {int: "Int64", float: "float64"}
+    frame = pd.DataFrame(
+        [[row.get(name) for name in COLUMNS] for row in rows], None, COLUMNS, object
+    )
+    return frame.astype({name: kinds[read] for name, read in COLUMNS.items() if read in kinds})
+
+
+def _on_one_line(value: object) -> object:
+    return " ".join(value.splitlines()) if isinstance(value, str) else value

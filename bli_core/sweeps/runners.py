@@ -1,0 +1,22 @@
+"""What it takes to compute a plan's cells, and the plainest way to."""
+
+from collections.abc import Callable, Generator, Sequence
+from typing import TypeAlias
+
+from bli_core.progress import Progress
+from bli_core.sweeps.cells import Cell, compute
+from bli_core.sweeps.material import Material
+from bli_core.sweeps.rows import Row
+
+Work: TypeAlias = Sequence[tuple[Material, Cell]]
+Results: TypeAlias = Generator[list[Row], None, None]
+# Yields each cell's rows, in any order. The progress that it reports is of the cell under way.
+Runner: TypeAlias = Callable[[Work, Progress], Results]
+
+
+def in_this_process(work: Work, progress: Progress) -> Results:
+    def computed(material: Material, cell: Cell) -> list[Row]:
+        progress(0.0, cell.label)
+        return compute(material, cell, lambda share, _: progress(share, cell.label))
+
+    return (computed(material, cell) for material, cell in work)

@@ -1,0 +1,113 @@
+"""The sweeps on a person's shelf: one for each preset, and one for their own grid."""
+
+import json
+import shutil
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from bli_core.storage.atomic import atomic_write
+from bli_core.storage.shelf import Shelf
+from bli_core.storage.store import DAMAGE, files_in
+from bli_core.sweeps.choices import OWN
+from bli_core.sweeps.grid import Grid, Pair
+from bli_core.sweeps.papers import Holdings
+from bli_core.sweeps.preset_grids import Supply
+from bli_core.sweeps.presets import preset_named
+from bli_core.sweeps.results_file import ResultsFile, read_rows
+from bli_core.sweeps.rows import Row
+from bli_core.task import Protocol
+
+OWN_GRID = "own-grid"
+
+
+@dataclass(frozen=True)
+class Request:
+    """A part of the preset `name`, or else `OWN_GRID`. It holds names on a shelf, never paths.
+
+    A preset's pairs are like `("en-de",)`. The others are a source, a target and dictionaries.
+    """
+
+    name: str
+    pairs: tuple[tuple[str, ...], ...] = ()
+    seeds: tuple[int | None, ...] = ()
+    methods: tuple[str, ...] = ()
+    vocabulary: int | None = None
+    retrievals: tuple[str, ...] = (OWN,)
+    repeats: int = 1
+    protocol: Protocol = "closed"
+    isomorphism: bool = False
+
+    def grids(self, holdings: Holdings) -> list[Grid]:
+        if self.name != OWN_GRID:
+            codes = [pair for (pair,) in self.pairs]
+            preset = preset_named(self.name).narrowed(codes, self.seeds, self.methods)
+            return Supply.of(preset, holdings).grids(vocabulary=self.vocabulary)
+        pairs = [Pair(*names, shelf=holdings.shelf) for names in self.pairs]  # type: ignore[arg-type,misc]
+        return [
+            Grid(
+                pairs,
+                self.seeds,
+                self.methods,
+                self.retrievals,
+                self.repeats,
+                self.protocol,
+                self.vocabulary,
+                isomorphism=self.isomorphism,
+            )
+        ]
+
+
+@dataclass(frozen=True)
+class SavedSweep:
+    shelf: Shelf
+    name: str
+
+    @property
+    def path(self) -> Path:
+        folder = OWN_GRID if self.name == OWN_GRID else preset_named(self.name).name
+        return self.shelf.folder / "sweeps" / folder / "results.csv"
+
+    def rows(self) -> list[Row]:
+        """The last request's. A preset gathers those of earlier requests after them."""
+        rows = read_rows(self.path)
+        if self.name == OWN_GRID:
+            return rows
+        keys = {row["key"] for row in rows}
+        earlier = read_rows(ResultsFile(self.path).earlier)
+        return rows + [row for row in reversed(earlier) if row["key"] not in keys]
+
+    def record(self, request: Request, rows: int) -> None:
+        """Note what is being run, and how many rows it will have."""
+        with atomic_write(self._request_path) as file:
+            file.write(json.dumps({"request": asdict(request), "rows": rows}).encode())
+
+    def last_request(self) -> tuple[Request, int] | None:
+        """What was run last, and how many of its rows are still to come."""
+        with suppress(*DAMAGE, AttributeError):
+            fields = json.loads(self._request_path.read_bytes())
+            values = {name: _frozen(value) for name, value in fields["request"].items()}
+            return Request(**values), fields["rows"] - len(read_rows(self.path))
+        return None
+
+    def delete(self) -> None:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self.path.parent)
+
+    @property
+    def _request_path(self) -> Path:
+        return self.path.with_name("request.json")
+
+
+def finished_rows(shelf: Shelf) -> list[Row]:
+    """Of all the shelf's sweeps, since presets have cells in common."""
+    rows = []
+    for path in files_in(shelf.folder, "sweeps/*/*.csv"):
+        with suppress(*DAMAGE):
+            rows += read_rows(path)
+    return rows
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
