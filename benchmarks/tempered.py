@@ -22,6 +22,7 @@ from bli_core import InputError, Settings, load_task
 from bli_core.kernels.threads import single_threaded_blas
 from bli_core.methods.problem import Alignment
 from bli_core.methods.tempered import solver
+from bli_core.methods.tempered.schedule import ATTEMPTS
 from bli_core.methods.tempered.verdict import judge
 from bli_core.progress import silent
 from bli_core.run import align, shared_space
@@ -37,7 +38,7 @@ GOAT_PAPER = (
     "combo-ep", "combo-eg", "procrustes", "sgm", "goat", "iter-procrustes", "iter-sgm", "iter-goat"
 )  # fmt: skip
 WRONG_SEEDS = 5
-# A run has failed if it scores under this share of its reference row's score.
+# A run has failed if its space scores under this share of its reference row's score.
 FAILED_SHARE = 0.5
 
 
@@ -90,6 +91,7 @@ class Row:
 
 ABLATIONS: dict[str, dict[str, Any]] = {
     "nothing": {},
+    "loosening": {},
     "profiles": {"start_weight": 0.0, "profile_weight": 0.0},
     "rank-prior": {"rank_weight": 0.0},
     "momentum": {"momentum": 0.0},
@@ -107,12 +109,12 @@ ROWS = {
     "vecmap-all": Row(None, "vecmap", "open", reference="vecmap-all"),
     **{f"{name}-{n}": Row(n, name) for name in GOAT_PAPER for n in (25, 200, 2000)},
     "pca-100": Row(10, directions=FROM_ENGLISH, change=hundred_dimensions),
-    "small-1000": Row(25, directions=FROM_ENGLISH, vocabulary=1000),
-    "small-400": Row(25, directions=FROM_ENGLISH, vocabulary=400),
+    **{f"small-{n}": Row(25, directions=FROM_ENGLISH, vocabulary=n) for n in (1100, 400)},
     **{
         f"bundled-{n}": Row(n, directions=BUNDLED, bundled=True, reference="bundled-25")
         for n in (25, 0)
     },
+    "procrustes-open-25": Row(25, "procrustes", "open", reference="vecmap-all"),
     "unrelated": Row(25, directions=FROM_ENGLISH, change=unrelated, vocabulary=1500),
     "unrelated-open": Row(25, "tempered", "open", HARD, unrelated, 7000),
     **{f"without-{part}": Row(0, directions=HARD, without=part) for part in ABLATIONS},
@@ -140,10 +142,9 @@ def ablated(task: Task, part: str) -> Alignment:
     def changed(settings: Any) -> Any:
         return replace(settings, **{k: v for k, v in changes.items() if hasattr(settings, k)})
 
-    first = solver.ATTEMPTS[0]  # type: ignore[attr-defined]
-    schedule = replace(
-        changed(first), search=changed(first.search), sharpening=changed(first.sharpening)
-    )
+    first = ATTEMPTS[0]
+    phases = tuple(changed(phase) for phase in first.phases if phase.name.lower() != part)
+    schedule = replace(changed(first), phases=phases)
     with single_threaded_blas():
         return solver.solve(task.problem(), (schedule,), np.random.default_rng(0), silent)
 
@@ -155,14 +156,18 @@ def measure(task: Task, row: Row) -> Cell:
     partners = alignment.partners
     answers = space.nearest(rows, 1)[0][:, 0] if partners is None else partners[rows]
     answered = time.perf_counter()
-    verdict = judge(space)
+    nearest = answers if partners is None else space.nearest(rows, 1)[0][:, 0]
+    judging = time.perf_counter()
+    verdict = judge(task.problem(), space)
     return {
         "p_at_1": 100 * float(task.is_gold(rows, answers).mean()),
+        "space_p_at_1": 100 * float(task.is_gold(rows, nearest).mean()),
         "seconds": answered - started,
         "converged": alignment.converged,
         "sound": verdict.sound,
         "evidence": verdict.evidence,
-        "judge_seconds": time.perf_counter() - answered,
+        "agreement": verdict.agreement,
+        "judge_seconds": time.perf_counter() - judging,
     }
 
 
@@ -193,14 +198,14 @@ def print_judge(cells: dict[tuple[str, str], Cell]) -> None:
     for (name, direction), cell in cells.items():
         reference = cells.get((ROWS[name].reference or "", direction))
         if reference and "sound" in cell:
-            good = cell["p_at_1"] >= FAILED_SHARE * reference["p_at_1"]
+            good = cell["space_p_at_1"] >= FAILED_SHARE * reference["p_at_1"]
             counts[good, cell["sound"]] += 1
             if good != cell["sound"]:
-                mistakes.append(f"{name} {direction}: {cell['p_at_1']:.1f}, {cell['evidence']:.2f}")
+                mistakes.append(f"{name} {direction}: {cell['space_p_at_1']:.1f}")
     print("\n| Runs | Judged sound | Judged collapsed |\n|---|--:|--:|")
     for good, label in ((True, "Good"), (False, "Failed")):
         print(f"| {label} | {counts[good, True]} | {counts[good, False]} |")
-    print("\nMisjudged, with P@1 and evidence:", *mistakes, sep="\n")
+    print("\nMisjudged, with the P@1 of their spaces:", *mistakes, sep="\n")
 
 
 def main() -> None:

@@ -9,3 +9,9 @@ Progress: TypeAlias = Callable[[float, str], None]
 
 def silent(share: float, message: str) -> None:
     """Report nothing."""
+
+
+def part(progress: Progress, start: float, end: float, title: str = "") -> Progress:
+    """Progress of a stage that takes up the shares from `start` to `end`."""
+    prefix = f"{title}: " if title else ""
+    return lambda share, message: progress(start + share * (end - start), prefix + message)

@@ -16,7 +16,7 @@ from bli_core.kernels.threads import single_threaded_blas
 from bli_core.methods.description import OPEN_GRAPH_WORDS, Method, Size, Value
 from bli_core.methods.problem import Alignment
 from bli_core.methods.registry import method_named
-from bli_core.progress import Progress, silent
+from bli_core.progress import Progress, part, silent
 from bli_core.retrieval.round_trips import RoundTrips
 from bli_core.retrieval.settings import DEPTH, Retrieval
 from bli_core.retrieval.space import SharedSpace
@@ -108,7 +108,7 @@ def run_method(task: Task, settings: Settings | str, progress: Progress = silent
     settings = (Settings(settings) if isinstance(settings, str) else settings).settled()
     check_runnable(task, settings)
     started = time.perf_counter()
-    alignment = align(task, settings, lambda share, message: progress(0.9 * share, message))
+    alignment = align(task, settings, part(progress, 0, 0.9))
     progress(0.9, "Translating")
     space, rows = shared_space(task, alignment), task.test_rows
     candidates, scores = retrieve(space, rows, settings.retrieval or Retrieval())

@@ -12,7 +12,7 @@ from bli_core.methods.registry import method_named
 from bli_core.methods.retrieval_paper.induction import with_seeds
 from bli_core.methods.tempered.entries import TEMPERED
 from bli_core.methods.tempered.verdict import judge
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 from bli_core.run import Settings, align, check_runnable, shared_space
 from bli_core.task import Recipe, Task
 
@@ -55,7 +55,7 @@ def sound_alignment(
         second = _attempt(
             alignment_task(source, target, helped),
             settings,
-            lambda share, message: progress(share, f"With identical spellings: {message}"),
+            part(progress, 0, 1, "With identical spellings"),
         )
         if second is not None:
             note = f"The seeds alone were not enough, so {extra:,} identical spellings joined them."
@@ -68,7 +68,8 @@ def _attempt(task: Task, settings: Settings, progress: Progress) -> Alignment | 
     alignment = align(task, settings, progress)
     # To other methods, not converging only means that they used all their steps.
     gave_up = settings.method == TEMPERED.name and not alignment.converged
-    return None if gave_up or not judge(shared_space(task, alignment)).sound else alignment
+    failed = gave_up or not judge(task.problem(), shared_space(task, alignment)).sound
+    return None if failed else alignment
 
 
 def _advice(source: Vectors, target: Vectors, seeds: int, method: str) -> str:

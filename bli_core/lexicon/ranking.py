@@ -11,8 +11,7 @@ from bli_core.lexicon.candidates import CROWD_WORDS, Candidates, find_candidates
 from bli_core.lexicon.confidence import by_confidence
 from bli_core.lexicon.seeds import doubtful_seeds
 from bli_core.methods.description import Size
-from bli_core.methods.retrieval_paper.reporting import part
-from bli_core.progress import Progress, silent
+from bli_core.progress import Progress, part, silent
 from bli_core.retrieval.space import SharedSpace
 from bli_core.run import Settings, expected_seconds
 

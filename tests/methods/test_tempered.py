@@ -62,11 +62,7 @@ def test_unrelated_spaces_are_tried_again_and_reported():
 def test_a_failed_start_is_replaced_by_a_sound_one():
     task, first = planted_task(5, words=400), ATTEMPTS[0]
     # The planted target is shuffled, so trusting the order of the words is bound to fail.
-    misled = replace(
-        first,
-        search=replace(first.search, rank_weight=500.0),
-        sharpening=replace(first.sharpening, rank_weight=500.0),
-    )
+    misled = replace(first, phases=[replace(phase, rank_weight=500.0) for phase in first.phases])
     assert not solved(task.problem(), [misled]).converged
     alignment = solved(task.problem(), [misled, ATTEMPTS[2]])
     assert alignment.converged and alignment.notes == ("Found a sound alignment at attempt 2.",)

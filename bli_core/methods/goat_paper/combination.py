@@ -9,9 +9,9 @@ from bli_core.matching.frank_wolfe import FrankWolfe
 from bli_core.methods.goat_paper.graph_matching import NO_PAIRS
 from bli_core.methods.goat_paper.nodes import Nodes
 from bli_core.methods.goat_paper.schedules import CYCLES, PROCRUSTES_ROUNDS
-from bli_core.methods.goat_paper.stages import GraphStage, ProcrustesStage, Stage, part_of
+from bli_core.methods.goat_paper.stages import GraphStage, ProcrustesStage, Stage
 from bli_core.methods.problem import Alignment, Problem
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 
 
 def ending_in_procrustes(
@@ -45,7 +45,9 @@ def _alternate(
     for cycle in range(1, CYCLES + 1):
         for stage, repeats in stages:
             for _ in range(repeats):
-                report = part_of(progress, done, parts, f"Cycle {cycle} of {CYCLES}")
+                report = part(
+                    progress, done / parts, (done + 1) / parts, f"Cycle {cycle} of {CYCLES}"
+                )
                 passed, done = stage.agreed(passed, passed, rng, report), done + 1
             rounds.append(stage.record(passed))
     return replace(stages[-1][0].alignment(rng), rounds=tuple(rounds))

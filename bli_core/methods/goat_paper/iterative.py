@@ -10,9 +10,9 @@ from bli_core.matching.frank_wolfe import FrankWolfe
 from bli_core.methods.goat_paper.graph_matching import NO_PAIRS, Start
 from bli_core.methods.goat_paper.nodes import Nodes
 from bli_core.methods.goat_paper.schedules import PAPER_INCREMENT, increment, round_count
-from bli_core.methods.goat_paper.stages import GraphStage, ProcrustesStage, Stage, part_of
+from bli_core.methods.goat_paper.stages import GraphStage, ProcrustesStage, Stage
 from bli_core.methods.problem import Alignment, Problem
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 
 
 def iterative_procrustes(
@@ -45,7 +45,7 @@ def stochastic_add(
     forward = reverse = NO_PAIRS
     rounds = []
     for number in range(1, count + 1):
-        report = part_of(progress, number - 1, count, f"Round {number} of {count}")
+        report = part(progress, (number - 1) / count, number / count, f"Round {number} of {count}")
         agreed = stage.agreed(forward, reverse, rng, report)
         forward, reverse = _draw(agreed, number * step, rng), _draw(agreed, number * step, rng)
         rounds.append(stage.record(forward))

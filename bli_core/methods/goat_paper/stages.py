@@ -15,7 +15,7 @@ from bli_core.methods.goat_paper.both_ways import best_both_ways
 from bli_core.methods.goat_paper.graph_matching import match_nodes, matched_alignment
 from bli_core.methods.goat_paper.nodes import Nodes
 from bli_core.methods.problem import Alignment, Problem, Round
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 
 
 class Stage(ABC):
@@ -65,8 +65,8 @@ class GraphStage(Stage):
     def _translate(
         self, forward: Indices, reverse: Indices, rng: np.random.Generator, progress: Progress
     ) -> tuple[Indices, Indices]:
-        there = part_of(progress, 0, 2, f"{self.label} forward")
-        back = part_of(progress, 1, 2, f"{self.label} in reverse")
+        there = part(progress, 0, 0.5, f"{self.label} forward")
+        back = part(progress, 0.5, 1, f"{self.label} in reverse")
         there(0.0, "Starting")
         self._matching = match_nodes(self.nodes, forward, self._solver, rng, there)
         reverse_matching = match_nodes(
@@ -114,8 +114,3 @@ class ProcrustesStage(Stage):
 
     def _search(self, rotation: Floats) -> tuple[Indices, Indices]:
         return best_both_ways(multiply(self.nodes.source, rotation), self.nodes.target)
-
-
-def part_of(progress: Progress, done: int, parts: int, title: str) -> Progress:
-    """Reports on one of several equal parts of the work."""
-    return lambda share, message: progress((done + share) / parts, f"{title}: {message}")

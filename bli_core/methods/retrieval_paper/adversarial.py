@@ -18,8 +18,7 @@ from bli_core.methods.retrieval_paper.layers import (
     random_linear,
 )
 from bli_core.methods.retrieval_paper.presets import Muse
-from bli_core.methods.retrieval_paper.reporting import part
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 
 BATCH = 32
 RATE = 0.1

@@ -9,9 +9,9 @@ from bli_core.methods.retrieval_paper.contrastive import contrastive_loss
 from bli_core.methods.retrieval_paper.final_map import sound_map
 from bli_core.methods.retrieval_paper.induction import best_pairs, frequent, with_seeds
 from bli_core.methods.retrieval_paper.presets import Clbli, clbli_settings
-from bli_core.methods.retrieval_paper.reporting import clamp_notes, part
+from bli_core.methods.retrieval_paper.reporting import clamp_notes
 from bli_core.methods.retrieval_paper.spaces import linear_alignment, prepared
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 from bli_core.retrieval.space import SharedSpace
 
 LONGEST_GRADIENT = 0.15

@@ -10,15 +10,20 @@ from bli_core.methods.retrieval_paper.presets import SOUND_SEEDS_PER_DIMENSION
 RANK_TOLERANCE = 1e-10
 
 
-def final_map(source: Floats, target: Floats) -> tuple[Floats, Floats] | None:
-    """Both sides' matrices, fitted to paired rows. None unless the rows span every dimension."""
+def final_map(
+    source: Floats, target: Floats, reweighting: float = 0.5, restoring: float = 0.5
+) -> tuple[Floats, Floats] | None:
+    """Both sides' matrices, fitted to paired rows. None unless the rows span every dimension.
+
+    The powers are those of the correlations, and of the covariance that undoes the whitening.
+    """
     source, target = source.astype(np.float64), target.astype(np.float64)
-    source_roots, target_roots = _covariance_roots(source), _covariance_roots(target)
+    source_roots, target_roots = (_covariance_roots(side, restoring) for side in (source, target))
     if source_roots is None or target_roots is None:
         return None
     left, values, right = np.linalg.svd(source_roots[0] @ (source.T @ target) @ target_roots[0])
     source_matrix, target_matrix = (
-        (whiten @ (turn * np.sqrt(values)) @ turn.T @ restore @ turn).astype(np.float32)
+        (whiten @ (turn * values**reweighting) @ turn.T @ restore @ turn).astype(np.float32)
         for (whiten, restore), turn in ((source_roots, left), (target_roots, right.T))
     )
     return source_matrix, target_matrix
@@ -30,12 +35,12 @@ def distinct_words(pairs: Indices) -> int:
 
 
 def sound_map(
-    source: Floats, target: Floats, pairs: Indices, rng: np.random.Generator
+    source: Floats, target: Floats, pairs: Indices, rng: np.random.Generator, *powers: float
 ) -> tuple[tuple[Floats, Floats], tuple[str, ...]]:
     """The final map if `pairs` can bear it; otherwise a rotation, and a note that says so."""
     paired, dimension = (source[pairs[:, 0]], target[pairs[:, 1]]), source.shape[1]
     words = distinct_words(pairs)
-    if words >= SOUND_SEEDS_PER_DIMENSION * dimension and (matrices := final_map(*paired)):
+    if words >= SOUND_SEEDS_PER_DIMENSION * dimension and (matrices := final_map(*paired, *powers)):
         return matrices, ()
     rotation = best_rotation(*paired, rng).astype(np.float32)
     note = (
@@ -45,10 +50,9 @@ def sound_map(
     return (rotation, np.eye(dimension, dtype=np.float32)), (note,)
 
 
-def _covariance_roots(rows: Floats) -> tuple[Floats, Floats] | None:
-    """C to the powers -1/2 and 1/2, for C = rows.T @ rows."""
+def _covariance_roots(rows: Floats, power: float) -> tuple[Floats, Floats] | None:
+    """C to the powers -1/2 and `power`, for C = rows.T @ rows."""
     variances, axes = np.linalg.eigh(rows.T @ rows)
     if variances[0] <= RANK_TOLERANCE * variances[-1]:
         return None
-    roots = np.sqrt(variances)
-    return (axes / roots) @ axes.T, (axes * roots) @ axes.T
+    return (axes / np.sqrt(variances)) @ axes.T, (axes * variances**power) @ axes.T

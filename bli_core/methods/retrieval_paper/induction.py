@@ -3,8 +3,7 @@
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
-from bli_core.methods.retrieval_paper.reporting import part
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 from bli_core.retrieval.space import SharedSpace
 
 ROWS_PER_REPORT = 4096

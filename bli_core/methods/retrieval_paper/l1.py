@@ -12,9 +12,9 @@ from bli_core.kernels.threads import map_row_blocks
 from bli_core.methods.problem import Alignment, Problem
 from bli_core.methods.retrieval_paper.induction import mutual_pairs
 from bli_core.methods.retrieval_paper.presets import L1, L1_REFINEMENT
-from bli_core.methods.retrieval_paper.reporting import clamp_notes, part
+from bli_core.methods.retrieval_paper.reporting import clamp_notes
 from bli_core.methods.retrieval_paper.vecmap import vecmap
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 from bli_core.retrieval.space import SharedSpace
 
 SHARPNESS = 1e8

@@ -18,8 +18,7 @@ from bli_core.methods.retrieval_paper.lnmap_networks import (
     pretraining_step,
 )
 from bli_core.methods.retrieval_paper.presets import Lnmap
-from bli_core.methods.retrieval_paper.reporting import part
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 from bli_core.retrieval.space import SharedSpace
 
 MAPPER_RATE = 1e-4

@@ -11,9 +11,9 @@ from bli_core.methods.problem import Alignment, Problem
 from bli_core.methods.retrieval_paper.induction import forward_pairs, returned_pairs
 from bli_core.methods.retrieval_paper.neural import require_neural
 from bli_core.methods.retrieval_paper.presets import MUSE, Muse
-from bli_core.methods.retrieval_paper.reporting import clamp_notes, part
+from bli_core.methods.retrieval_paper.reporting import clamp_notes
 from bli_core.methods.retrieval_paper.spaces import linear_alignment, prepared
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 from bli_core.retrieval.space import SharedSpace
 
 

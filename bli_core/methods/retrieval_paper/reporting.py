@@ -1,12 +1,6 @@
-"""Progress and notes that the baselines share."""
+"""Notes that the baselines share."""
 
 from bli_core.methods.problem import Problem
-from bli_core.progress import Progress
-
-
-def part(progress: Progress, start: float, end: float) -> Progress:
-    """Progress of a stage that takes up the shares from `start` to `end`."""
-    return lambda share, message: progress(start + share * (end - start), message)
 
 
 def clamp_notes(problem: Problem, words: int, purpose: str) -> tuple[str, ...]:

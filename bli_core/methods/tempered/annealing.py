@@ -13,8 +13,6 @@ from bli_core.methods.tempered.schedule import Phase, Schedule
 from bli_core.methods.tempered.soft_plan import SoftPlan
 from bli_core.methods.tempered.spectrum import Spectrum
 
-# With fewer words for each dimension, a map fits any matching, right or wrong.
-WORDS_PER_DIMENSION = 4
 # Weighted seeds count for no more words than this, unless they are more.
 MOST_SEED_MASS = 300
 
@@ -35,27 +33,29 @@ class Annealer:
     def __init__(self, nodes: Nodes) -> None:
         self.nodes = nodes
         self.spectra = Spectrum.of(nodes.source), Spectrum.of(nodes.target)
-        self._most_dimensions = max(len(nodes) // WORDS_PER_DIMENSION, 2)
+        self.free_words = len(nodes) - nodes.seeded
 
     def run(self, schedule: Schedule) -> Iterator[Step]:
-        """The steps of both phases; none if every node is a seed."""
-        if len(self.nodes) == self.nodes.seeded:
+        """The steps of all phases; none if every node is a seed."""
+        if not self.free_words:
             return
-        ranks, profiles = self._ranks(schedule.search), self._profiles(schedule)
-        plan = SoftPlan.balanced(Scores.of(ranks + schedule.start_weight * profiles))
-        prior = ranks + schedule.search.profile_weight * profiles
-        for step in self._anneal(schedule.search, plan, prior):
-            plan = step.plan
-            yield step
-        prior = self._ranks(schedule.sharpening)
-        yield from self._anneal(schedule.sharpening, plan, prior)
+        profiles = self._profiles(schedule)
+        start = self._ranks(schedule.phases[0]) + schedule.start_weight * profiles
+        plan = SoftPlan.balanced(Scores.of(start))
+        for phase in schedule.phases_for(self.free_words):
+            prior = self._ranks(phase)
+            if phase.profile_weight:
+                prior += phase.profile_weight * profiles
+            for step in self._anneal(phase, plan, prior):
+                plan = step.plan
+                yield step
 
     def _anneal(self, phase: Phase, plan: SoftPlan, prior: Floats) -> Iterator[Step]:
         seeded, last_state = self.nodes.seeded, None
         seed_weight = max(min(phase.seed_weight, MOST_SEED_MASS / max(seeded, 1)), 1)
         dimensions = np.geomspace(*phase.dimensions, phase.steps).round().astype(int)
         for number, sharpness in enumerate(np.geomspace(*phase.sharpness, phase.steps).tolist()):
-            kept = min(dimensions[number], self._most_dimensions)
+            kept = min(dimensions[number], max(len(self.nodes) // phase.words_per_dimension, 2))
             source, target = (
                 side.flattened(slice(seeded + len(prior)), kept, phase.space_power)
                 for side in self.spectra
@@ -84,7 +84,7 @@ class Annealer:
         return prior
 
     def _profiles(self, schedule: Schedule) -> Floats:
-        free = self._free(schedule.search)
+        free = self._free(schedule.phases[0])
         return profile_affinity(
             *(side.flattened(free, side.rank, schedule.profile_power) for side in self.spectra)
         )

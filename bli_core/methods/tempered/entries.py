@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bli_core.methods.description import Method, Size, Value
-from bli_core.methods.tempered.schedule import SEARCH, SHARPENING, refinement_words
+from bli_core.methods.tempered.schedule import ATTEMPTS, SHARPENING, refinement_words
 
 # Two products and the passes of Sinkhorn, in units of one pass over the cosines.
 PASSES_PER_STEP = 2.0
@@ -15,7 +15,7 @@ FIXED_SECONDS = 0.5
 def _seconds(size: Size, _: Mapping[str, Value]) -> float:
     """The time if the first attempt succeeds."""
     seconds = FIXED_SECONDS
-    for phase in (SEARCH, SHARPENING):
+    for phase in ATTEMPTS[0].phases_for(size.nodes):
         words = min(phase.words, size.nodes)
         dimension = min(size.dimension, sum(phase.dimensions) // 2)
         cut = Size(words, dimension, size.seeds, words)
@@ -33,5 +33,5 @@ TEMPERED = Method(
     "This project's own",
     "bli_core.methods.tempered.solver:tempered",
     _seconds,
-    version=3,
+    version=4,
 )

@@ -11,6 +11,7 @@ from bli_core.methods.problem import Problem
 from bli_core.methods.retrieval_paper.final_map import distinct_words, sound_map
 from bli_core.methods.retrieval_paper.induction import with_seeds
 from bli_core.methods.retrieval_paper.presets import SOUND_SEEDS_PER_DIMENSION
+from bli_core.methods.tempered.schedule import RESTORING, REWEIGHTING
 from bli_core.methods.tempered.spectrum import Spectrum
 from bli_core.retrieval.space import SharedSpace
 
@@ -32,7 +33,7 @@ class Maps:
         *,
         ranked: bool = False,
     ) -> "Maps":
-        """VecMap's final map, on as many principal axes as the seeds and `induced` can bear.
+        """Whitened, reweighted maps, on as many principal axes as the pairs can bear.
 
         If `induced` is `ranked`, surest first, the weight of its pairs falls evenly towards zero.
         """
@@ -48,7 +49,7 @@ class Maps:
             weights * problem.normalised[side][pairs[:, side]] @ axes[side] for side in (0, 1)
         )
         in_step = np.repeat(np.arange(len(pairs)), 2).reshape(-1, 2)
-        (left, right), _ = sound_map(source, target, in_step, rng)
+        (left, right), _ = sound_map(source, target, in_step, rng, REWEIGHTING, RESTORING)
         return cls(problem, (axes[0] @ left, axes[1] @ right))
 
     def space(self, words: int | None = None) -> SharedSpace:

@@ -25,29 +25,36 @@ class Phase:
     rank_weight: float
     profile_weight: float
     own_share: float
+    # With fewer words for each dimension, a map fits any matching, right or wrong.
+    words_per_dimension: int = 4
+    fewest_words: int = 1
 
 
 @dataclass(frozen=True)
 class Schedule:
     """One attempt. It starts from the priors, with the profiles weighted by `start_weight`."""
 
-    search: Phase
-    sharpening: Phase
+    phases: tuple[Phase, ...]
     profile_power: float = 0.5
     start_weight: float = 3.0
+
+    def phases_for(self, words: int) -> tuple[Phase, ...]:
+        return tuple(phase for phase in self.phases if words >= phase.fewest_words)
 
 
 # The most words a side that are annealed beside the seeds.
 CLOSED_WORDS = 5000
 OPEN_WORDS = 4000
 REFINEMENT_WORDS = (6000, 8000, 11_000, 16_000)
+# The shared space stays nearly white, and its axes count by how well the two sides agree on them.
+REWEIGHTING, RESTORING = 1.0, 0.15
 
 SEARCH = Phase(
     "Search",
     words=2500,
-    steps=40,
-    dimensions=(35, 100),
-    sharpness=(3.5, 5.0),
+    steps=32,
+    dimensions=(35, 80),
+    sharpness=(3.5, 4.6),
     space_power=0.5,
     map_power=0.5,
     momentum=0.7,
@@ -56,14 +63,29 @@ SEARCH = Phase(
     profile_weight=0.5,
     own_share=1.0,
 )
+# The search can leave a whole topic, such as places, matched to another. In white spaces its axis
+# weighs no more than any other, so the remaining words can pull it free.
+LOOSENING = replace(
+    SEARCH,
+    name="Loosening",
+    steps=18,
+    dimensions=(80, 130),
+    sharpness=(4.0, 5.0),
+    space_power=0.0,
+    map_power=1.0,
+    profile_weight=0.0,
+    words_per_dimension=14,
+    # A smaller vocabulary would lose its whole matching.
+    fewest_words=1000,
+)
 SHARPENING = Phase(
     "Sharpening",
     words=CLOSED_WORDS,
     steps=8,
     dimensions=(130, 300),
-    sharpness=(5.0, 8.0),
-    space_power=0.4,
-    map_power=0.5,
+    sharpness=(5.0, 7.0),
+    space_power=0.2,
+    map_power=0.8,
     momentum=0.0,
     seed_weight=2.0,
     rank_weight=0.7,
@@ -73,18 +95,23 @@ SHARPENING = Phase(
 
 # Each retry leans on other evidence than the attempts that failed before it.
 ATTEMPTS = (
-    Schedule(SEARCH, SHARPENING, profile_power=0.5),
-    Schedule(replace(SEARCH, steps=80, profile_weight=1.0), SHARPENING, profile_power=0.1),
+    Schedule((SEARCH, LOOSENING, SHARPENING)),
+    # For spaces so unlike that the match needs a long search, and may not survive loosening.
+    Schedule((replace(SEARCH, steps=80, profile_weight=1.0), SHARPENING), profile_power=0.1),
     # For vectors that are not in frequency order.
     Schedule(
-        replace(SEARCH, steps=60, rank_weight=0.0),
-        replace(SHARPENING, rank_weight=0.0),
+        tuple(
+            replace(phase, rank_weight=0.0)
+            for phase in (replace(SEARCH, steps=60), LOOSENING, SHARPENING)
+        ),
         profile_power=1.0,
     ),
     # For spaces whose profiles mislead: the seeds lead instead.
     Schedule(
-        replace(SEARCH, steps=80, seed_weight=12.0, rank_weight=0.5, profile_weight=0.0),
-        SHARPENING,
+        (
+            replace(SEARCH, steps=80, seed_weight=12.0, rank_weight=0.5, profile_weight=0.0),
+            SHARPENING,
+        ),
         start_weight=0.0,
     ),
 )

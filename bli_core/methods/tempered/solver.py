@@ -11,7 +11,6 @@ from bli_core.kernels.scores import Scores
 from bli_core.methods.goat_paper.graph_matching import NO_PAIRS
 from bli_core.methods.goat_paper.nodes import Nodes
 from bli_core.methods.problem import Alignment, Problem, Round
-from bli_core.methods.retrieval_paper.reporting import part
 from bli_core.methods.retrieval_paper.spaces import linear_alignment
 from bli_core.methods.tempered.annealing import Annealer, Step
 from bli_core.methods.tempered.refinement import Maps, mutual_best
@@ -23,9 +22,9 @@ from bli_core.methods.tempered.schedule import (
     refinement_words,
 )
 from bli_core.methods.tempered.verdict import JUDGED_WORDS, Verdict, judge
-from bli_core.progress import Progress
+from bli_core.progress import Progress, part
 
-ROUNDS_PER_PHASE = 8
+ROUNDS_PER_PHASE = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +70,15 @@ def _best_attempt(
     rng: np.random.Generator,
     progress: Progress,
 ) -> tuple[Attempt, int]:
-    """The attempt with the most evidence, and how many were made."""
+    """The first sound attempt, else that with the most evidence, and how many were made."""
     best, tried = _attempt(problem, annealer, schedules[0], rng, part(progress, 0, 0.7)), 1
     while not best.verdict.sound and best.last_step and tried < len(schedules):
-        report = _titled(part(progress, 1 - 0.3 / tried, 1 - 0.3 / (tried + 1)), tried + 1)
+        report = part(progress, 1 - 0.3 / tried, 1 - 0.3 / (tried + 1), f"Attempt {tried + 1}")
         again = _attempt(problem, annealer, schedules[tried], rng, report)
-        best, tried = max(best, again, key=lambda each: each.verdict.evidence), tried + 1
+        if again.verdict.sound or again.verdict.evidence > best.verdict.evidence:
+            best = again
+        tried += 1
     return best, tried
-
-
-def _titled(progress: Progress, attempt: int) -> Progress:
-    return lambda share, message: progress(share, f"Attempt {attempt}: {message}")
 
 
 def _attempt(
@@ -91,7 +88,8 @@ def _attempt(
     rng: np.random.Generator,
     progress: Progress,
 ) -> Attempt:
-    nodes, steps = annealer.nodes, schedule.search.steps + schedule.sharpening.steps
+    nodes = annealer.nodes
+    steps = sum(phase.steps for phase in schedule.phases_for(annealer.free_words))
     rounds, step = [], None
     for done, step in enumerate(annealer.run(schedule), 1):
         progress(done / steps, f"{step.phase.name}, step {step.number + 1}")
@@ -102,7 +100,7 @@ def _attempt(
             answers, passed = (nodes.in_rows(each + nodes.seeded) for each in (forward, mutual))
             rounds.append(_round(problem, step.phase.name, passed, *answers.T))
     maps = Maps.fitted(problem, annealer.spectra, rounds[-1].passed if rounds else NO_PAIRS, rng)
-    return Attempt(maps, judge(maps.space(JUDGED_WORDS)), tuple(rounds), step)
+    return Attempt(maps, _judged(maps), tuple(rounds), step)
 
 
 def _refined(
@@ -122,7 +120,11 @@ def _refined(
         cosines = space.similarities(mutual[:, 0], mutual[:, 1], "cosine")
         surest_first = mutual[np.argsort(-cosines, kind="stable")]
         maps = Maps.fitted(problem, annealer.spectra, surest_first, rng, ranked=True)
-    return replace(attempt, maps=maps, verdict=judge(maps.space(JUDGED_WORDS)), rounds=(*rounds,))
+    return replace(attempt, maps=maps, verdict=_judged(maps), rounds=tuple(rounds))
+
+
+def _judged(maps: Maps) -> Verdict:
+    return judge(maps.problem, maps.space(JUDGED_WORDS))
 
 
 def _round(problem: Problem, stage: str, passed: Indices, rows: Indices, best: Indices) -> Round:

@@ -1,8 +1,8 @@
 """Whether an alignment has collapsed, judged without gold labels.
 
 A map with many free numbers brings any two sets of words close, so closeness alone proves nothing.
-The judge takes only the alignment's pairs, and asks how well they fit a rotation in a few
-dimensions. The null is how well the same words fit when self-learning starts from random pairs.
+The judge fits a rotation to the alignment's pairs in a few dimensions of the unmapped spaces. It
+must repeat the alignment's answers, and fit better than self-learning does from random pairs.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ import numpy as np
 
 from bli_core.arrays import Floats, Indices
 from bli_core.mapping import best_rotation
+from bli_core.methods.problem import Problem
 from bli_core.methods.tempered.refinement import mutual_best
 from bli_core.methods.tempered.spectrum import Spectrum
 from bli_core.retrieval.space import SharedSpace
@@ -22,46 +23,58 @@ FEWEST_WORDS = 30
 DIMENSIONS_PER_ROOT_WORD = 1.3
 SPACE_POWER = 0.3
 NULL_ROUNDS = 6
-# A collapsed alignment still matches broad topics, which closes up to about a fifth of the gap.
-SOUND_EVIDENCE = 0.26
+# A collapsed alignment still matches broad topics, so some of its answers are repeated.
+SOUND_AGREEMENT = 0.35
+# As the judge's share of the dimensions grows to all, agreement proves less and evidence must rise.
+SOUND_EVIDENCE = (0.05, 0.15)
 # Where chance pairs fit almost perfectly, the gap that is left is rounding error.
 SMALLEST_GAP = 1e-3
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`fit` is the mean cosine of the alignment's pairs, and `chance` that of the null's.
+    """`agreement` is the share of the alignment's answers that the judge's rotation repeats.
 
-    `evidence` is the share of the gap from `chance` to 1 that `fit` closes.
+    `evidence` is how much of the gap from the null's fit to a perfect one that rotation closes.
     """
 
     sound: bool
     evidence: float
+    agreement: float
+
+
+@dataclass(frozen=True, eq=False)
+class _Refit:
+    """Each source's best target under a rotation, the mutual pairs, and their mean cosine."""
+
+    answers: Indices
+    mutual: Indices
     fit: float
-    chance: float
 
 
-def judge(space: SharedSpace) -> Verdict:
-    """Judge by each side's most frequent words. Equal spaces get equal verdicts."""
+def judge(problem: Problem, space: SharedSpace) -> Verdict:
+    """Judge the `space` into which a method mapped `problem`, by the most frequent words."""
     words = min(JUDGED_WORDS, len(space.source), len(space.target))
-    sides = space.source[:words], space.target[:words]
-    spectra = [Spectrum.of(side) for side in sides]
-    kept = min(round(DIMENSIONS_PER_ROOT_WORD * words**0.5), *(side.rank for side in spectra))
+    spectra = [Spectrum.of(side[:words]) for side in problem.normalised]
+    rank = min(side.rank for side in spectra)
+    kept = min(round(DIMENSIONS_PER_ROOT_WORD * words**0.5), rank)
     source, target = (side.flattened(slice(None), kept, SPACE_POWER) for side in spectra)
     rng = np.random.default_rng(0)
-    _, fit = _refitted(source, target, mutual_best(*sides)[1], rng)
+    answers, mutual = mutual_best(space.source[:words], space.target[:words])
+    found = _refitted(source, target, mutual, rng)
     pairs: Indices = np.column_stack([np.arange(words), rng.permutation(words)])
-    for _round in range(NULL_ROUNDS):
-        pairs, chance = _refitted(source, target, pairs, rng)
-    evidence = (fit - chance) / max(1 - chance, SMALLEST_GAP)
-    return Verdict(words >= FEWEST_WORDS and evidence >= SOUND_EVIDENCE, evidence, fit, chance)
+    for _ in range(NULL_ROUNDS):
+        null = _refitted(source, target, pairs, rng)
+        pairs = null.mutual
+    evidence = (found.fit - null.fit) / max(1 - null.fit, SMALLEST_GAP)
+    agreement = float(np.mean(answers == found.answers))
+    needed = float(np.interp(kept / rank, (0, 1), SOUND_EVIDENCE))
+    sound = words >= FEWEST_WORDS and evidence >= needed and agreement >= SOUND_AGREEMENT
+    return Verdict(sound, evidence, agreement)
 
 
-def _refitted(
-    source: Floats, target: Floats, pairs: Indices, rng: np.random.Generator
-) -> tuple[Indices, float]:
-    """The mutual best pairs under the rotation that fits `pairs`, and their mean cosine."""
+def _refitted(source: Floats, target: Floats, pairs: Indices, rng: np.random.Generator) -> _Refit:
     turned = source @ best_rotation(source[pairs[:, 0]], target[pairs[:, 1]], rng).astype("f4")
-    _, mutual = mutual_best(turned, target)
+    answers, mutual = mutual_best(turned, target)
     cosines = np.einsum("ij,ij->i", turned[mutual[:, 0]], target[mutual[:, 1]])
-    return mutual, float(cosines.sum()) / max(len(mutual), 1)
+    return _Refit(answers, mutual, float(cosines.sum()) / max(len(mutual), 1))
