@@ -43,6 +43,10 @@ class Task:
     uncovered: int = 0
     notes: tuple[str, ...] = ()
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy, for the same reason as that of `Vectors`."""
+        return vars(self).copy()
+
     @property
     def closed(self) -> bool:
         return self.recipe.protocol == "closed"

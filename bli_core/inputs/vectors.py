@@ -40,6 +40,10 @@ class Vectors:
     def __len__(self) -> int:
         return len(self.words)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy, since another thread may fill a cached property while this is being pickled."""
+        return vars(self).copy()
+
     def find(self, word: str) -> int | None:
         """The row of a word: its exact form, else the most frequent form of any case."""
         row = self._exact_rows.get(composed(word))
