@@ -16,6 +16,7 @@ PAGES = {
     "errors": "troubleshoot",
     "learn": "school",
     "build": "menu_book",
+    "experiments": "science",
     "data": "upload_file",
     "runs": "history",
 }
@@ -38,8 +39,8 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.html(Path(sidebar.__file__).with_name("style.css"))
-    # Build has a sidebar of its own: its languages need no dictionary, and it scores nothing.
-    if page.url_path != "build":
+    # These two have sidebars of their own: neither is about the runs of one task.
+    if page.url_path not in ("build", "experiments"):
         sidebar.draw_sidebar(needs_runs=page.title not in ("Data", "Runs"))
     page.run()
 

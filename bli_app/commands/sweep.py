@@ -225,8 +225,9 @@ def _print_tables(sweep: "Sweep", preset: Preset | None, file: Path | None) -> N
 
 
 def _as_text(table: "pd.DataFrame") -> str:
-    cells = table.round(2).astype(object)
-    return str(cells.where(table.notna(), "").to_string(index=False))
+    cells = table.astype(object).where(table.notna(), "")
+    shown = cells.map(lambda value: f"{value:.2f}" if isinstance(value, float) else value)
+    return str(shown.to_string(index=False))
 
 
 def _write(table: "pd.DataFrame", path: Path) -> None:

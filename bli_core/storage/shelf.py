@@ -219,6 +219,7 @@ class Shelf:
         digests.update(*map(self.store.vectors_of_run, run_ids))
         return {
             *files_in(self.folder, "*/*.json"),
+            *files_in(self.folder, "sweeps/*/*"),
             *map(self.store.run_path, run_ids),
             *map(self.store.vectors_path, digests),
         }

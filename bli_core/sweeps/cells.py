@@ -12,7 +12,7 @@ from bli_core.analysis.isomorphism import measure_isomorphism
 from bli_core.errors import InputError
 from bli_core.methods.problem import Alignment
 from bli_core.methods.registry import method_named
-from bli_core.progress import Progress, silent
+from bli_core.progress import Progress, part, silent
 from bli_core.protocols import covered_rows
 from bli_core.run import Settings, align, check_runnable
 from bli_core.sweeps.choices import Lookup
@@ -68,16 +68,13 @@ class MethodCell(Cell):
         lookups = [Lookup.parse(row["retrieval"]) for row in self.rows]
         share = 0.45 if any(lookup.tuned for lookup in lookups) else 0.9
         started = time.perf_counter()
-        alignment = align(task, self.settings, lambda done, text: progress(share * done, text))
+        alignment = align(task, self.settings, part(progress, 0, share))
         aligning = time.perf_counter() - started
         reader = Reader(task, alignment)
 
         @cache
         def held_out() -> Reader:
-            def refitting(done: float, text: str) -> None:
-                progress(share * (1 + done), f"Tuning: {text}")
-
-            return self._held_out(material, task, alignment, refitting)
+            return self._held_out(material, task, alignment, part(progress, share, 0.9))
 
         def read(lookup: Lookup) -> Row:
             started = time.perf_counter()

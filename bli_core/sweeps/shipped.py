@@ -35,9 +35,10 @@ def shipped_grids() -> list[Grid]:
         replace(closed, pairs=["en-de", "en-ru"], seeds=[25, 100, 2000], methods=combined),
         closed,
         Grid(from_english, isomorphism=True),
+        # Table 3's methods come first, with every table's retrievals, so that they align once.
+        _of_retrieval_paper(["en-es", "en-zh"], "table-3", "table-1", "table-4", "table-5"),
         _of_retrieval_paper(["en-es", "en-zh"], "table-1", "table-4", "table-5"),
-        _of_retrieval_paper(["en-es", "en-zh"], "table-3"),
-        _of_retrieval_paper(["en-es"], "table-2"),
+        _of_retrieval_paper(["en-fr"], "table-2"),
         _of_retrieval_paper(["en-es", "en-fr", "en-it", "en-ja", "en-zh"], "figure-4"),
     ]
 

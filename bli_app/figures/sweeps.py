@@ -1,0 +1,176 @@
+"""A sweep's scores against seeds, isomorphism and λ."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from bli_app.figures.labels import label_sides
+from bli_app.figures.style import FAINT, TEXT_SIZE, figure, literal, literals
+from bli_core.arrays import Floats
+
+PANELS_ACROSS = 3
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+_PANEL_PIXELS = (330, 220)
+
+
+@dataclass(frozen=True)
+class Curve:
+    """`variant` tells curves of one colour apart. `spread` is a standard deviation at each x."""
+
+    panel: str
+    name: str
+    colour: str
+    x: Sequence[Any]
+    y: Sequence[float]
+    variant: int = 0
+    spread: Sequence[float] | None = None
+
+
+def seed_curves(curves: Sequence[Curve]) -> go.Figure:
+    """On a logarithmic axis, unless there is a count that it cannot hold: 0, or all."""
+    counts = {count for curve in curves for count in curve.x}
+    numbers = sorted(count for count in counts if not isinstance(count, str))
+    axis: dict[str, Any] = {"type": "category", "categoryarray": [*numbers, *counts - {*numbers}]}
+    if len(numbers) == len(counts) > 1 and numbers[0] > 0:
+        axis = {"type": "log", "tickvals": _spaced(numbers), "tickformat": "d", "tickangle": 0}
+    drawn = _panels(curves, "Seeds", "lines+markers").update_xaxes(axis)
+    return drawn.update_yaxes(range=[-3, 103], tickvals=[0, 50, 100])
+
+
+def lambda_curves(curves: Sequence[Curve]) -> go.Figure:
+    return _panels(curves, "λ", "lines").update_xaxes(tickvals=[0, 0.5, 1]).update_yaxes(nticks=5)
+
+
+def isomorphism_scatter(
+    points: pd.DataFrame, measures: Mapping[str, str], colours: Mapping[str, str]
+) -> go.Figure:
+    """`points` has a row for each language. `measures` gives the axis title of each column."""
+    drawn = figure([], 360).set_subplots(1, len(measures), horizontal_spacing=0.07)
+    for column, (measure, title) in enumerate(measures.items(), 1):
+        known = points.dropna(subset=measure)
+        # A language's points stand on one stalk, so that one label serves them all.
+        ends = known[list(colours)].agg(["min", "max"], axis=1).dropna()
+        x = known.loc[ends.index, measure].to_numpy()
+        stalks = go.Scatter(
+            x=np.repeat(x, 3),
+            y=np.column_stack([ends, np.full(len(x), np.nan)]).ravel(),
+            mode="lines",
+            line_color=FAINT,
+            hoverinfo="skip",
+            showlegend=False,
+        )
+        traces = [stalks]
+        for method, colour in colours.items():
+            traces += _fitted(known[[measure, method]].dropna(), colour, column == 1)
+        drawn.add_traces([*traces, _names(x, ends)] if len(x) else [], 1, column)
+        drawn.update_xaxes(title=title, row=1, col=column)
+    drawn.update_yaxes(rangemode="tozero").update_yaxes(title="P@1 (%)", row=1, col=1)
+    return _fixed(drawn)
+
+
+def _names(x: Floats, ends: pd.DataFrame) -> go.Scatter:
+    """Each language's code, beside the upper end of its stalk and clear of the lower ones."""
+    names, y = list(ends.index), ends["max"].to_numpy()
+    points = np.column_stack([np.tile(x, 2), np.concatenate([y, ends["min"]])])
+    pixels = points / [np.ptp(x) or 1, y.max() or 1] * _PANEL_PIXELS
+    sides = label_sides(pixels, names + [""] * len(names))[: len(names)]
+    return go.Scatter(
+        x=x,
+        y=y,
+        mode="markers+text",
+        marker={"size": 9, "opacity": 0},
+        text=[literal(name) if side else "" for name, side in zip(names, sides, strict=True)],
+        textposition=[side or "top center" for side in sides],
+        cliponaxis=False,
+        hoverinfo="skip",
+        showlegend=False,
+    )
+
+
+def _fitted(points: pd.DataFrame, colour: str, in_legend: bool) -> list[go.Scatter]:
+    """The points, and their least-squares line."""
+    x, y = (points[name].to_numpy(float) for name in points.columns)
+    name = points.columns[1]
+    shared = {"name": name, "legendgroup": name}
+    traces = [
+        go.Scatter(
+            x=x,
+            y=y,
+            mode="markers",
+            marker={"color": colour, "size": 9},
+            text=literals(points.index),
+            hovertemplate="%{text}: %{y:.1f}% at %{x:.2f}",
+            showlegend=in_legend,
+            **shared,
+        )
+    ]
+    if len(set(x)) > 2:
+        ends = np.array([x.min(), x.max()])
+        line = {"color": colour, "width": 1.5, "dash": "dash"}
+        fit = np.polyval(np.polyfit(x, y, 1), ends)
+        traces.append(
+            go.Scatter(
+                x=ends, y=fit, mode="lines", line=line, hoverinfo="skip", showlegend=False, **shared
+            )
+        )
+    return traces
+
+
+def _panels(curves: Sequence[Curve], x_title: str, mode: str) -> go.Figure:
+    panels = list(dict.fromkeys(curve.panel for curve in curves))
+    across = min(len(panels), PANELS_ACROSS)
+    down = math.ceil(len(panels) / across)
+    height = 110 + (150 * down if down > 1 else 210)
+    drawn = figure([], height, margin={"l": 8, "r": 8, "t": 62, "b": 8})
+    drawn.set_subplots(
+        down,
+        across,
+        subplot_titles=literals(panels),
+        horizontal_spacing=0.06,
+        vertical_spacing=42 / (height - 110),
+    )
+    drawn.update_annotations(font_size=TEXT_SIZE).update_layout(legend_y=1 + 26 / (height - 110))
+    named: set[str] = set()
+    for curve in curves:
+        row, column = divmod(panels.index(curve.panel), across)
+        name = literal(curve.name)
+        trace = go.Scatter(
+            x=list(curve.x),
+            y=list(curve.y),
+            error_y=curve.spread and {"array": list(curve.spread), "thickness": 1, "width": 3},
+            name=name,
+            legendgroup=name,
+            showlegend=name not in named,
+            mode=mode,
+            line={"color": curve.colour, "dash": _DASHES[curve.variant % len(_DASHES)], "width": 2},
+            marker={"size": 6, "symbol": "circle-open" if curve.variant else "circle"},
+            hovertemplate=f"%{{y:.1f}}% at {x_title} %{{x}}",
+        )
+        drawn.add_trace(trace, row + 1, column + 1)
+        named.add(name)
+    drawn.update_xaxes(matches="x", showticklabels=False)
+    for place in range(len(panels) - across, len(panels)):
+        row, column = divmod(place, across)
+        title = {"text": x_title, "standoff": 4}
+        drawn.update_xaxes(title=title, showticklabels=True, row=row + 1, col=column + 1)
+    return _fixed(drawn.update_yaxes(title="P@1 (%)", col=1))
+
+
+def _fixed(drawn: go.Figure) -> go.Figure:
+    style = {"fixedrange": True, "tickfont_size": TEXT_SIZE}
+    return drawn.update_xaxes(**style).update_yaxes(**style)
+
+
+def _spaced(numbers: list[int]) -> list[int]:
+    """Ticks that leave room for each other in a narrow panel."""
+    step = (numbers[-1] / numbers[0]) ** 0.25
+    kept = numbers[:1]
+    for number in numbers:
+        if number >= kept[-1] * step:
+            kept.append(number)
+    return kept

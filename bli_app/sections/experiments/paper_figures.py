@@ -1,0 +1,72 @@
+"""The papers' three figures, from a preset's values."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from bli_app.figures.style import ACCENT, NEUTRAL, method_colour
+from bli_app.figures.sweeps import Curve, isomorphism_scatter, lambda_curves, seed_curves
+from bli_app.sections.experiments.results import decimals, pick_panels
+from bli_app.ui.widgets import chart, choice, heading, table
+from bli_core.sweeps.comparison import DIRECTIONS, by_language, correlations
+from bli_core.sweeps.presets import Preset
+
+_MEASURES = {"EVS": "Eigenvector similarity", "GH": "Gromov-Hausdorff distance"}
+
+
+def _colours(preset: Preset) -> dict[str, str]:
+    scores = (slot for slot in preset.slots if slot.column not in _MEASURES)
+    return {slot.column: method_colour(slot.methods[0]) for slot in scores}
+
+
+def _curves(values: pd.DataFrame, x: str, colours: dict[str, str], key: str) -> list[Curve]:
+    """Ours, and dashed, the paper's, for the pairs of which we have the most."""
+    counts = values.groupby("Pair", sort=False)["ours"].count()
+    ranked = counts[counts > 0].sort_values(ascending=False, kind="stable")
+    curves = []
+    for pair in pick_panels(list(ranked.index), key):
+        for variant, (side, suffix) in enumerate((("ours", ""), ("paper", " (paper)"))):
+            known = values[values["Pair"] == pair].dropna(subset=side)
+            curves += [
+                Curve(pair, name + suffix, colours[name], list(part[x]), list(part[side]), variant)
+                for name, part in known.groupby("column", sort=False)
+            ]
+    return curves
+
+
+def _draw_seeds(preset: Preset, values: pd.DataFrame, guide: str) -> None:
+    curves = _curves(values, "Seeds", _colours(preset), "seed_panels")
+    chart(seed_curves(curves), "preset-seeds", preset.title, guide)
+
+
+def _draw_lambda(preset: Preset, values: pd.DataFrame, guide: str) -> None:
+    colours = dict(zip(values["column"].unique(), (NEUTRAL, ACCENT), strict=True))
+    curves = _curves(values, "λ", colours, "lambda_panels")
+    chart(lambda_curves(curves), "preset-lambda", preset.title, guide)
+
+
+def _draw_isomorphism(preset: Preset, values: pd.DataFrame, guide: str) -> None:
+    area = st.container()
+    with st.container(horizontal=True, gap="medium"):
+        direction = choice("Direction", list(DIRECTIONS), "figure_direction")
+        side = choice("Points", ["Ours", "Paper"], "figure_points")
+    points = by_language(values, direction, side.lower())
+    with area:
+        drawn = isomorphism_scatter(points, _MEASURES, _colours(preset))
+        title = f"{preset.title}: {direction[0].lower()}{direction[1:]}"
+        chart(drawn, "preset-isomorphism", title + ", as published" * (side == "Paper"), guide)
+    heading(
+        "Correlations",
+        "Pearson's r between a measure and P@1. Below 0, the spaces that are more alike score "
+        "higher. The paper's r is computed from its printed tables.",
+    )
+    frame = correlations(values)
+    table(frame, "correlations", columns=decimals(frame, 2))
+
+
+FIGURES: dict[str, Callable[[Preset, pd.DataFrame, str], None]] = {
+    "seeds": _draw_seeds,
+    "isomorphism": _draw_isomorphism,
+    "lambda": _draw_lambda,
+}

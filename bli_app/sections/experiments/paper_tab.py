@@ -1,0 +1,74 @@
+"""A paper's tab: one of its tables or figures, ours beside the published values."""
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bli_app.sections.experiments import results, steering
+from bli_app.sections.experiments.paper_figures import FIGURES
+from bli_app.sections.experiments.preset_settings import draw_preset_settings
+from bli_app.ui import session
+from bli_app.ui.widgets import choice, heading, table
+from bli_core.sweeps import shipped
+from bli_core.sweeps.comparison import COMPARABLE, YES, compare, rows_of, side_by_side
+from bli_core.sweeps.presets import PAPERS, PRESETS, Preset
+from bli_core.sweeps.saved import SavedSweep
+
+_SOURCES = ["Yours", "Precomputed"]
+
+
+def draw_paper(paper: str, bar: DeltaGenerator) -> None:
+    presets = {each.part: each for each in PRESETS.values() if each.paper == paper}
+    controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    with controls:
+        preset = presets[choice(PAPERS[paper], list(presets), f"{paper}_preset")]
+    with st.sidebar, st.container(gap="xsmall"):
+        draw_preset_settings(preset)
+    saved = SavedSweep(session.shelf(), preset.name)
+    own = steering.saved_rows(saved)
+    steering.draw_resume(saved, own)
+    precomputed = not own or _SOURCES[1] == controls.segmented_control(
+        "Results", _SOURCES, default=_SOURCES[0], required=True, key="sweep_results"
+    )
+    rows = rows_of(preset, shipped.shipped_rows()) if precomputed else own
+    with bar:
+        results.draw_badge(precomputed)
+        if not precomputed:
+            steering.draw_delete(saved)
+        results.draw_csv(rows, preset.name)
+
+    values = compare(preset, rows)
+    guide = f"{preset.guide} {_comparability(values)}"
+    if preset.figure and values["ours"].notna().any():
+        FIGURES[preset.figure](preset, values, guide)
+        heading("The values", "A column marked (paper) is as printed." * bool(preset.tables))
+    else:
+        heading(preset.title, guide)
+    _draw_table(preset, values)
+    if precomputed:
+        words = shipped.CLOSED_PAIRS if preset.protocol == "closed" else shipped.OPEN_WORDS
+        cut = f", on up to {words:,} words a side" * bool(preset.methods)
+        st.caption(f"Precomputed for a part of the table{cut}, by `{shipped.COMMAND}`.")
+    results.draw_problems(rows)
+
+
+def _comparability(values: pd.DataFrame) -> str:
+    verdicts = set(values[COMPARABLE]) - {""}
+    if not verdicts or values["paper"].isna().all():
+        return ""
+    if verdicts == {YES}:
+        return "**Ours used the paper's own vectors and dictionaries.**"
+    if YES in verdicts:
+        return (
+            "**Only the rows marked yes used the paper's own data; the rest are not comparable.**"
+        )
+    return "**Not comparable with the paper's values:** ours used other data, or fewer words."
+
+
+def _draw_table(preset: Preset, values: pd.DataFrame) -> None:
+    area = st.container()
+    whole = bool(preset.tables) and st.toggle("Also the paper's other rows", key="sweep_whole")
+    frame = side_by_side(values, whole)
+    places = 1 if preset.protocol == "closed" and not preset.measures_isomorphism else 2
+    with area:
+        table(frame, preset.name, columns=results.decimals(frame, places))

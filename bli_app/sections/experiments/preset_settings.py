@@ -1,0 +1,74 @@
+"""A preset's sidebar: which part of it to run, and what data it lacks."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from bli_app.sections.experiments.results import method_label
+from bli_app.sections.experiments.steering import draw_run_button
+from bli_app.server.sweeping import holdings
+from bli_app.ui import session
+from bli_app.ui.widgets import counted, heading, linked
+from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.sweeps.preset_grids import Supply
+from bli_core.sweeps.presets import Preset
+from bli_core.sweeps.saved import Request
+
+T = TypeVar("T")
+
+
+def draw_preset_settings(preset: Preset) -> None:
+    supply = Supply.of(preset, holdings(session.shelf()))
+    present = [pair for pair in preset.pairs if pair not in supply.absent]
+    counts = {
+        "on the paper's own data": len(present) - len(supply.substituted),
+        "on stand-in data": len(supply.substituted),
+        "without data": len(supply.absent),
+    }
+    shares = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
+    heading(f"Run {preset.label}", f"{counted(len(preset.pairs), 'pair')}: {shares}.")
+
+    def part(label: str, options: Sequence[T], name: Callable[[Any], str] = str) -> tuple[T, ...]:
+        if len(options) < 2:
+            return ()
+        shared = linked(f"{preset.name}.{label.lower()}", [])
+        everything = f"All {len(options)}"
+        return tuple(
+            st.multiselect(
+                label, options, None, name, placeholder=everything, select_all=False, **shared
+            )
+        )
+
+    pairs, seeds = part("Pairs", present), part("Seeds", preset.seeds)
+    methods, vocabulary = part("Methods", preset.methods, method_label), None
+    if preset.methods:
+        vocabulary = st.number_input(
+            "Vocabulary",
+            2,
+            DEFAULT_WORDS,
+            None,
+            step=500,
+            placeholder="All words",
+            help="Fewer words run faster, but are not comparable with the paper.",
+            **linked(f"{preset.name}.vocabulary", None),
+        )
+    draw_run_button(Request(preset.name, tuple((p,) for p in pairs), seeds, methods, vocabulary))
+    if supply.commands:
+        _draw_missing(supply)
+
+
+def _draw_missing(supply: Supply) -> None:
+    with st.expander(f"The paper's data: {counted(len(supply.commands), 'file')} missing"):
+        if supply.absent:
+            st.caption(f"Left out for want of any data: {', '.join(supply.absent)}.")
+        if session.is_shared():
+            st.caption("Downloads are off on a shared server. With your own copy of the app:")
+        else:
+            st.caption(
+                "Download them on the Data page, with all 200,000 words, or run these in the "
+                "folder where the app was started:"
+            )
+        st.code(
+            "\n".join(supply.commands), None, height=180 if len(supply.commands) > 7 else "content"
+        )

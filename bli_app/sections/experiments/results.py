@@ -1,0 +1,117 @@
+"""What every tab shows of a sweep: whose it is, its CSV, its scores and its problems."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from bli_app.figures.style import method_colour
+from bli_app.figures.sweeps import Curve, seed_curves
+from bli_app.ui.widgets import chart, counted, heading, linked, table
+from bli_core.methods.registry import METHODS
+from bli_core.sweeps.rows import Row, to_csv
+from bli_core.sweeps.summaries import averages, isomorphism_table, problems
+
+MOST_PANELS = 6
+_SERIES = ["Method", "Options", "Retrieval"]
+
+
+def method_label(name: str) -> str:
+    """A name with options stands for itself."""
+    return METHODS[name].label if name in METHODS else name
+
+
+def draw_badge(precomputed: bool) -> None:
+    if precomputed:
+        st.badge("Precomputed", icon=":material/inventory_2:", color="violet")
+    else:
+        st.badge("Your results", icon=":material/person:", color="green")
+
+
+def draw_csv(rows: list[Row], name: str) -> None:
+    st.download_button(
+        "Sweep CSV",
+        partial(to_csv, rows),
+        f"{name}.csv",
+        "text/csv",
+        key="sweep_csv",
+        help=f"{counted(len(rows), 'row')}, with every setting and score",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def pick_panels(names: list[str], key: str) -> list[str]:
+    """Which pairs to draw. The sidebar asks, if there are too many."""
+    if len(names) <= MOST_PANELS:
+        return names
+    usual = names[:MOST_PANELS]
+    chosen = st.sidebar.multiselect(
+        "Pairs in the figure", names, usual, select_all=False, wrap=True, **linked(key, usual)
+    )
+    return chosen or usual
+
+
+def draw_seed_figure(rows: list[Row], guide: str, key: str) -> None:
+    if (means := averages(rows)).empty:
+        return
+    panels = _joined(means, ["Pair", "Dictionary"])
+    # The pairs with the most seed counts make the most telling curves.
+    counts = means.groupby(panels, sort=False)["Seeds"].nunique()
+    shown = pick_panels(
+        list(counts.sort_values(ascending=False, kind="stable").index), f"{key}_panels"
+    )
+    names = _joined(means.assign(Method=means["Method"].map(method_label)), _SERIES)
+    variants = {
+        name: place
+        for _, of_method in names.groupby(means["Method"])
+        for place, name in enumerate(of_method.unique())
+    }
+    curves = []
+    for panel in shown:
+        for name, part in means[panels == panel].groupby(names, sort=False):
+            # "all" is no number, so it comes last.
+            part = part.sort_values("Seeds", key=partial(pd.to_numeric, errors="coerce"))
+            colour = method_colour(part["Method"].iloc[0])
+            x, y = list(part["Seeds"]), list(part["P@1"])
+            spread = list(part["SD"]) if "SD" in part else None
+            curves.append(Curve(panel, name, colour, x, y, variants[name], spread))
+    guide += " Bars are one standard deviation over the repeats." * ("SD" in means)
+    chart(seed_curves(curves), "sweep-seeds", "P@1 against seeds", guide)
+
+
+def draw_summaries(rows: list[Row]) -> None:
+    if not (means := averages(rows)).empty:
+        heading("Every setting", "P@1 in percent, and the seconds of one alignment and retrieval.")
+        means = means.assign(
+            Seeds=means["Seeds"].astype(str), Method=means["Method"].map(method_label)
+        )
+        table(means, "sweep-averages", columns=decimals(means, 1))
+    if not (measures := isomorphism_table(rows)).empty:
+        heading(
+            "Isomorphism",
+            "Eigenvector similarity and Gromov-Hausdorff distance are lower, and relational "
+            "similarity is higher, for spaces that are more alike.",
+        )
+        table(measures, "sweep-isomorphism", columns=decimals(measures, 2))
+    draw_problems(rows)
+
+
+def draw_problems(rows: list[Row]) -> None:
+    if not (troubles := problems(rows)).empty:
+        heading(
+            f"{counted(len(troubles), 'cell')} without a result",
+            "A skipped cell cannot be run as asked. A failed one is tried again on Resume.",
+        )
+        table(troubles, "sweep-problems", rows=5)
+
+
+def decimals(frame: pd.DataFrame, places: int) -> dict[str, object]:
+    number = st.column_config.NumberColumn(format=f"%.{places}f")
+    return dict.fromkeys(frame.select_dtypes("float").columns, number)
+
+
+def _joined(frame: pd.DataFrame, columns: list[str]) -> pd.Series:
+    """The values of those `columns` that the frame has, as one label for each row."""
+    parts = frame[[name for name in columns if name in frame]].fillna("")
+    return parts.apply(lambda row: ", ".join(filter(None, row)), axis=1)

@@ -1,0 +1,89 @@
+"""Starting, watching, resuming and deleting a person's sweeps."""
+
+import streamlit as st
+
+from bli_app.server import sweeping
+from bli_app.server.runs import RUNS
+from bli_app.ui import session
+from bli_app.ui.confirming import confirm
+from bli_app.ui.notices import describe, draw_notices, errors_as_notices
+from bli_app.ui.running import SHARED_SECONDS
+from bli_app.ui.waiting import watch
+from bli_app.ui.widgets import counted, plain
+from bli_core.errors import InputError
+from bli_core.sweeps.presets import PRESETS
+from bli_core.sweeps.rows import FAILED, Row
+from bli_core.sweeps.saved import Request, SavedSweep
+
+
+def draw_status() -> None:
+    """The sweep under way, whichever tab it was started on, or what ended it."""
+    shelf = session.shelf()
+    with st.container():
+        if current := sweeping.under_way(shelf):
+            watch([current.job], RUNS, "sweep", current.cancel)
+        elif error := sweeping.take_error(shelf):
+            st.error(plain(error))
+    draw_notices()
+
+
+def draw_run_button(request: Request) -> None:
+    """With the size of what it would run, or what is wrong with that."""
+    shelf, rows = session.shelf(), 0
+    try:
+        rows = sum(grid.row_count for grid in request.grids(sweeping.holdings(shelf)))
+    except InputError as error:
+        st.warning(plain(str(error)))
+    st.button(
+        f"Run ({counted(rows, 'row')})" if rows else "Run",
+        key="sweep_run",
+        type="primary",
+        width="stretch",
+        icon=":material/play_arrow:",
+        disabled=not rows or _busy(),
+        on_click=_start,
+        args=(request,),
+    )
+
+
+def saved_rows(saved: SavedSweep) -> list[Row]:
+    try:
+        return saved.rows()
+    except (InputError, OSError) as error:
+        reason = "These saved results are damaged."
+        st.error(plain(reason if isinstance(error, InputError) else describe(error)))
+        draw_delete(saved)
+        return []
+
+
+def draw_resume(saved: SavedSweep, rows: list[Row]) -> None:
+    if _busy() or (last := saved.last_request()) is None:
+        return
+    request, missing = last
+    failed = sum(row["status"] == FAILED for row in rows)
+    if missing > 0 or failed:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.warning(
+                f"Your sweep stopped with {counted(missing, 'row')} to go. Finished ones are kept."
+                if missing > 0
+                else f"{counted(failed, 'row')} failed. Resume tries again."
+            )
+            icon = ":material/resume:"
+            st.button("Resume", "sweep_resume", on_click=_start, args=(request,), icon=icon)
+
+
+def draw_delete(saved: SavedSweep) -> None:
+    icon = ":material/delete:"
+    if st.button("Delete", "sweep_delete", icon=icon, type="tertiary", disabled=_busy()):
+        confirm("Delete your results for this experiment?", "Delete", saved.delete)
+
+
+def _busy() -> bool:
+    return sweeping.under_way(session.shelf()) is not None
+
+
+def _start(request: Request) -> None:
+    label = PRESETS[request.name].label if request.name in PRESETS else "Your grid"
+    with errors_as_notices():
+        sweeping.start(session.shelf(), request, label, SHARED_SECONDS)
+        st.session_state.pop("sweep_results", None)

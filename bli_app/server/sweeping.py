@@ -1,0 +1,120 @@
+"""Sweeps on behalf of browsers. A thread steers each one, and the runs' worker computes it."""
+
+import logging
+import threading
+from concurrent.futures import CancelledError
+from functools import partial
+from pathlib import Path
+
+from bli_app.server.jobs import Job
+from bli_app.server.queued_cells import through_queue
+from bli_app.server.runs import RUNS
+from bli_core.errors import InputError
+from bli_core.progress import Progress
+from bli_core.storage.shelf import Shelf
+from bli_core.sweeps.grid import Grid
+from bli_core.sweeps.papers import Holdings
+from bli_core.sweeps.planning import Plan
+from bli_core.sweeps.running import run_sweep
+from bli_core.sweeps.saved import Request, SavedSweep, finished_rows
+
+# Even checking a grid takes the server's time.
+VISITOR_ROWS = 1000
+ROW_BYTES = 1000
+_log = logging.getLogger(__name__)
+
+
+class Sweeping:
+    """`job` is never queued. It carries the whole sweep's progress and error to the page."""
+
+    def __init__(self, request: Request, job: Job) -> None:
+        self.request, self.job = request, job
+        self._cancelled = threading.Event()
+        threading.Thread(target=self._steer, daemon=True, name="bli-sweep").start()
+
+    def cancel(self) -> None:
+        """Returns once the results file is free again."""
+        self._cancelled.set()
+        self.job.finished.wait()
+
+    def _report(self, share: float, message: str) -> None:
+        if self._cancelled.is_set():
+            raise CancelledError
+        self.job.share, self.job.message = share, message
+
+    def _steer(self) -> None:
+        try:
+            self.job.work(progress=self._report)
+        except CancelledError:
+            pass
+        except InputError as error:
+            self.job.error = str(error)
+        except OSError as error:
+            self.job.error = f"Its results could not be saved under BLI_HOME ({error.strerror})."
+        except Exception:
+            _log.exception("The sweep stopped.")
+            self.job.error = "It stopped on an internal error, which the server's log describes."
+        finally:
+            self.job.finished.set()
+
+
+_latest: dict[Shelf, Sweeping] = {}
+_lock = threading.Lock()
+
+
+def holdings(shelf: Shelf) -> Holdings:
+    """Only the local owner may use what `bli download` left in the server's folder."""
+    return Holdings(shelf, None if shelf.is_visitors else Path())
+
+
+def under_way(shelf: Shelf) -> Sweeping | None:
+    sweeping = _latest.get(shelf)
+    return None if sweeping is None or sweeping.job.finished.is_set() else sweeping
+
+
+def take_error(shelf: Shelf) -> str | None:
+    """Why the last sweep ended early. It is said once."""
+    with _lock:
+        if shelf in _latest and _latest[shelf].job.finished.is_set():
+            return _latest.pop(shelf).job.error
+    return None
+
+
+def start(shelf: Shelf, request: Request, label: str, visitor_seconds: float) -> None:
+    """A person runs one sweep at a time. It goes on if their browser leaves."""
+    grids = request.grids(holdings(shelf))
+    rows = sum(grid.row_count for grid in grids)
+    if shelf.is_visitors and rows > VISITOR_ROWS:
+        raise InputError(
+            f"A sweep on a shared server may have {VISITOR_ROWS:,} rows, and this has {rows:,}. "
+            "Choose fewer pairs, seed counts or methods."
+        )
+    shelf.require_room(rows * ROW_BYTES)
+    work = partial(_sweep, shelf, request, grids, visitor_seconds)
+    with _lock:
+        if under_way(shelf):
+            raise InputError("A sweep of yours is under way. Wait for it, or cancel it.")
+        _latest[shelf] = Sweeping(request, Job(shelf, label, work))
+
+
+def _sweep(
+    shelf: Shelf, request: Request, grids: list[Grid], visitor_seconds: float, progress: Progress
+) -> None:
+    saved = SavedSweep(shelf, request.name)
+
+    def approve(plan: Plan) -> None:
+        if shelf.is_visitors and plan.seconds > visitor_seconds:
+            raise InputError(
+                f"This sweep would take about {plan.seconds / 60:,.0f} min, and a shared server "
+                f"allows {visitor_seconds / 60:,.0f}. Run a part of it at a time."
+            )
+        saved.record(request, len(plan.rows))
+
+    run_sweep(
+        grids,
+        saved.path,
+        known=finished_rows(shelf),
+        runner=partial(through_queue, RUNS, f"sweep of {shelf.owner}"),
+        approve=approve,
+        progress=progress,
+    )

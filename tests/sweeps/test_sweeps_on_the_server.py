@@ -1,0 +1,142 @@
+"""Sweeps on behalf of browsers: whose they are, their limits, and the page that draws them."""
+
+import runpy
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+from sweep_inputs import DICTIONARY, SOURCE, TARGET, until, write_files, write_vectors
+
+from bli_app.server import sweeping
+from bli_core import InputError
+from bli_core.storage import shelf as shelves
+from bli_core.storage.shelf import Shelf
+from bli_core.sweeps.presets import PRESETS
+from bli_core.sweeps.runners import in_this_process
+from bli_core.sweeps.saved import OWN_GRID, Request, SavedSweep
+
+PAGE = Path(__file__).parents[2] / "pages" / "experiments.py"
+ODD = "<b>![x](y)"
+REQUEST = Request(OWN_GRID, ((ODD, "t", "planted"),), (10, 30), ("procrustes", "goat"))
+TABS = {"goat": "GOAT paper", "brtr": "Retrieval paper"}
+
+
+@pytest.fixture(autouse=True)
+def no_worker(monkeypatch):
+    """The worker process is tested through the command and the browser."""
+    monkeypatch.setattr(sweeping, "through_queue", lambda _, __, *work: in_this_process(*work))
+
+
+def stocked(owner="local"):
+    shelf = Shelf(owner)
+    shelf.add_language(ODD, SOURCE)
+    shelf.add_language("t", TARGET)
+    shelf.add_dictionary("planted", ODD, "t", DICTIONARY)
+    return shelf
+
+
+def error_of(shelf, request, seconds=600):
+    sweeping.start(shelf, request, "Sweep", seconds)
+    until(lambda: not sweeping.under_way(shelf))
+    return sweeping.take_error(shelf)
+
+
+def test_a_visitors_sweep_is_theirs_alone_and_counts_towards_their_allowance(monkeypatch):
+    ann, bob = stocked("ann"), Shelf("bob")
+    before = ann.used_bytes()
+    assert error_of(ann, REQUEST) is None
+    saved = SavedSweep(ann, OWN_GRID)
+    assert len(saved.rows()) == 4 and saved.last_request() == (REQUEST, 0)
+    assert ann.used_bytes() > before + saved.path.stat().st_size
+    assert not SavedSweep(bob, OWN_GRID).rows() and not SavedSweep(Shelf(), OWN_GRID).rows()
+    assert error_of(bob, REQUEST) == f"There is no language named {ODD}."
+    monkeypatch.setattr(shelves, "VISITOR_BYTES", ann.used_bytes())
+    with pytest.raises(InputError, match="A visitor may keep"):
+        error_of(ann, REQUEST)
+    saved.delete()
+    assert ann.used_bytes() == before
+
+
+def test_a_visitor_reaches_no_file_and_nothing_of_the_owners(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    stocked()
+    visitor, files = Shelf("ann"), tuple(map(str, write_files(tmp_path)))
+    for pair in (files, REQUEST.pairs[0], ("en", "de", files[2])):
+        assert " named " in error_of(visitor, replace(REQUEST, pairs=(pair,)))
+    write_vectors(tmp_path / "wiki.en.vec", SOURCE)
+    write_vectors(tmp_path / "wiki.bn.vec", TARGET)
+    Path(files[2]).rename("en-bn.0-5000.txt")
+    preset = Request("goat-table-1", (("en-bn",),), (25,))
+    with pytest.raises(InputError, match="no data for en-bn"):
+        error_of(visitor, preset)
+    assert error_of(Shelf(), preset) is None
+
+
+def test_only_visitors_are_limited_in_rows_and_time(monkeypatch):
+    visitor = stocked("ann")
+    assert "a shared server allows" in error_of(visitor, REQUEST, seconds=0)
+    assert not SavedSweep(visitor, OWN_GRID).path.parent.exists()
+    monkeypatch.setattr(sweeping, "VISITOR_ROWS", 3)
+    with pytest.raises(InputError, match="may have 3 rows"):
+        error_of(visitor, REQUEST)
+    assert error_of(stocked(), REQUEST, seconds=0) is None
+
+
+def test_presets_reuse_each_others_cells_and_gather_their_parts():
+    shelf = Shelf()
+    table = Request("goat-table-1", (("en-it",),), (25,), ("procrustes",), 300)
+    figure = replace(table, name="goat-figure-3")
+    for request in (table, figure, replace(figure, seeds=(50,))):
+        assert error_of(shelf, request) is None
+    later, first = SavedSweep(shelf, figure.name).rows()
+    assert [first] == SavedSweep(shelf, table.name).rows() and later["seeds"] == 50
+
+
+def draw(run, page):
+    run(page)
+
+
+def drawn(**query):
+    app = AppTest.from_function(draw, args=(runpy.run_path, str(PAGE)), default_timeout=60)
+    app.query_params.update(query)
+    assert not app.run().exception
+    return app
+
+
+@pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
+def test_every_preset_opens_on_precomputed_values(preset):
+    app = drawn(experiment=TABS[preset.paper], **{f"{preset.paper}_preset": preset.part})
+    table = app.dataframe[-1].value
+    assert table[preset.slots[-1].column].notna().any()
+    assert len(app.get("plotly_chart")) == bool(preset.figure)
+    captions = " ".join(each.value for each in app.caption)
+    assert "Precomputed" in captions
+    assert ("Not comparable" in captions) == bool(preset.tables)
+    assert "bli download vectors en" in app.code[0].value
+
+
+def test_an_unusual_grid_is_drawn_with_its_problems_and_its_names_as_text():
+    request = replace(
+        REQUEST,
+        seeds=(None, 0, 10, 999),
+        methods=("procrustes", "goat:max_steps=2"),
+        retrievals=("own", "cosine"),
+        repeats=2,
+        protocol="open",
+        isomorphism=True,
+    )
+    assert error_of(stocked(), request) is None
+    app = drawn(experiment="Your own grid")
+    means, measures, problems = (each.value for each in app.dataframe)
+    assert set(means["Seeds"]) == {"0", "10", "all"} and list(measures["Pair"]) == [f"{ODD}-t"]
+    assert list(problems["Status"]) == ["skipped"] * 3
+    assert "<b>" not in app.get("plotly_chart")[0].proto.spec.encode().decode("unicode_escape")
+
+
+def test_damaged_results_can_be_deleted():
+    path = SavedSweep(Shelf(), OWN_GRID).path
+    path.parent.mkdir(parents=True)
+    path.write_bytes(b"\x00")
+    app = drawn(experiment="Your own grid")
+    assert "damaged" in app.error[0].value and not app.button("sweep_delete").disabled
