@@ -107,3 +107,11 @@ def test_streamlit_run_is_private_and_serves_a_deep_link_at_once(page, tmp_path)
             c for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"
         ]
         assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
+
+
+def test_run_takes_a_click_straight_from_the_methods_field(app, page):
+    visit(page, f"{app}/?vocabulary=120&methods=Procrustes")
+    pick(page, "methods", "Tempered")
+    page.keyboard.press("Escape")
+    click(page, "Run (about")
+    expect(page.get_by_text("to compute Tempered")).to_have_count(0)
