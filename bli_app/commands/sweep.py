@@ -1,6 +1,7 @@
 """Run a grid of experiments, or rebuild one of the papers' tables."""
 
 import argparse
+import logging
 import sys
 from functools import partial
 from pathlib import Path
@@ -90,28 +91,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-class _OnlyLooking(Exception):
-    """Ends a dry run once the plan is known."""
-
-
 def run(arguments: argparse.Namespace) -> int:
     from bli_app.server.jobs import JobQueue
     from bli_app.server.queued_cells import through_queue
     from bli_app.server.runs import load_kernels
     from bli_core.inputs.sources import expanded
+    from bli_core.sweeps.planning import make_plan
+    from bli_core.sweeps.results_file import ResultsFile
     from bli_core.sweeps.rows import FAILED
     from bli_core.sweeps.running import run_sweep
 
     out = expanded(arguments.out or f"{arguments.preset or 'sweep'}.csv")
     table_file = arguments.table and _checked_table_file(expanded(arguments.table), out)
     grids, supply = _grids(arguments)
+    progress = stderr_progress()
 
-    def announce(plan: "Plan") -> None:
-        clear_progress()
-        _announce(plan, supply)
-        if arguments.dry_run:
-            raise _OnlyLooking
-
+    if arguments.dry_run:
+        finished = ResultsFile(out).finished()
+        here = arguments.scheduler is None
+        _announce(supply, make_plan(grids, {} if arguments.fresh else finished, here, progress))
+        return 0
+    # Dask logs a traceback when it loses its scheduler, which has a message of our own.
+    logging.getLogger("distributed.client").disabled = True
     try:
         sweep = run_sweep(
             grids,
@@ -119,11 +120,9 @@ def run(arguments: argparse.Namespace) -> int:
             scheduler=arguments.scheduler,
             fresh=arguments.fresh,
             runner=partial(through_queue, JobQueue(warm_up=load_kernels), "sweep"),
-            approve=announce,
-            progress=stderr_progress(),
+            approve=partial(_announce, supply),
+            progress=progress,
         )
-    except _OnlyLooking:
-        return 0
     finally:
         clear_progress()
     _print_tables(sweep, supply.preset if supply else None, table_file)
@@ -196,7 +195,8 @@ def _checked_table_file(path: Path, out: Path) -> Path:
     return path
 
 
-def _announce(plan: "Plan", supply: "Supply | None") -> None:
+def _announce(supply: "Supply | None", plan: "Plan") -> None:
+    clear_progress()
     if supply and supply.commands:
         if supply.substituted:
             _say(f"Not on the paper's own data: {' '.join(supply.substituted)}")
@@ -214,9 +214,10 @@ def _print_tables(sweep: "Sweep", preset: Preset | None, file: Path | None) -> N
     if preset is None:
         tables = [averages(sweep.rows), isomorphism_table(sweep.rows)]
     else:
-        values = compare(PRESETS[preset.name], sweep.rows)
-        tables = [side_by_side(values)]
-        tables += [correlations(values)] if preset.figure == "isomorphism" else []
+        tables = [side_by_side(compare(preset, sweep.rows))]
+        if preset.figure == "isomorphism":
+            # The whole preset, since the paper's r is over all its pairs.
+            tables.append(correlations(compare(PRESETS[preset.name], sweep.rows)))
         print(f"{preset.label}: {preset.title}\n{preset.guide}\n")
     tables = [table for table in tables if len(table)]
     print("\n\n".join(map(_as_text, tables)))

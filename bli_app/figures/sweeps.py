@@ -37,9 +37,15 @@ def seed_curves(curves: Sequence[Curve]) -> go.Figure:
     numbers = sorted(count for count in counts if not isinstance(count, str))
     axis: dict[str, Any] = {"type": "category", "categoryarray": [*numbers, *counts - {*numbers}]}
     if len(numbers) == len(counts) > 1 and numbers[0] > 0:
-        axis = {"type": "log", "tickvals": _spaced(numbers), "tickformat": "d", "tickangle": 0}
+        axis = {
+            "type": "log",
+            "tickvals": _spaced(numbers, len({curve.panel for curve in curves})),
+            "tickformat": "d",
+            "tickangle": 0,
+        }
     drawn = _panels(curves, "Seeds", "lines+markers").update_xaxes(axis)
-    return drawn.update_yaxes(range=[-3, 103], tickvals=[0, 50, 100])
+    drawn.update_yaxes(range=[-3, 103], tickvals=[0, 50, 100], showticklabels=False)
+    return drawn.update_yaxes(showticklabels=True, col=1)
 
 
 def lambda_curves(curves: Sequence[Curve]) -> go.Figure:
@@ -69,7 +75,8 @@ def isomorphism_scatter(
             traces += _fitted(known[[measure, method]].dropna(), colour, column == 1)
         drawn.add_traces([*traces, _names(x, ends)] if len(x) else [], 1, column)
         drawn.update_xaxes(title=title, row=1, col=column)
-    drawn.update_yaxes(rangemode="tozero").update_yaxes(title="P@1 (%)", row=1, col=1)
+    top = np.nanmax(points[list(colours)].to_numpy(float), initial=1)
+    drawn.update_yaxes(range=[-0.04 * top, 1.15 * top]).update_yaxes(title="P@1 (%)", row=1, col=1)
     return _fixed(drawn)
 
 
@@ -166,9 +173,9 @@ def _fixed(drawn: go.Figure) -> go.Figure:
     return drawn.update_xaxes(**style).update_yaxes(**style)
 
 
-def _spaced(numbers: list[int]) -> list[int]:
-    """Ticks that leave room for each other in a narrow panel."""
-    step = (numbers[-1] / numbers[0]) ** 0.25
+def _spaced(numbers: list[int], panels: int) -> list[int]:
+    """Ticks that leave room for each other when the panels share a narrow window."""
+    step = (numbers[-1] / numbers[0]) ** (0.14 * min(panels, PANELS_ACROSS))
     kept = numbers[:1]
     for number in numbers:
         if number >= kept[-1] * step:

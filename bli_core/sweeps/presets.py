@@ -78,11 +78,14 @@ class Preset:
     ) -> "Preset":
         """Only a part of it. An empty list keeps all."""
         kept = {ISOMORPHISM, *self._among("method", methods, self.methods)}
+        slots = tuple(slot for slot in self.slots if kept.issuperset(slot.methods))
+        if not slots:
+            raise InputError(f"No column of {self.name} is made from {', '.join(methods)} alone.")
         return replace(
             self,
             pairs=self._among("pair", pairs, self.pairs),
             seeds=self._among("seed count", seeds, self.seeds),
-            slots=tuple(slot for slot in self.slots if kept.issuperset(slot.methods)),
+            slots=slots,
         )
 
     def _among(self, noun: str, wanted: Sequence[T], offered: Sequence[T]) -> tuple[T, ...]:

@@ -68,11 +68,12 @@ def run_sweep(
             runner = stack.enter_context(on_cluster(scheduler))
         finished = {row["key"]: row for row in known if row["status"] == OK} | stored
         plan = make_plan(grids, {} if fresh else finished, scheduler is None, progress)
+        if file:
+            stack.enter_context(file.claimed())
         approve(plan)
         rows = plan.rows
         settled = [row for row in rows.values() if "status" in row]
         if file:
-            stack.enter_context(file.claimed())
             # Read again under the lock: another sweep may have ended since.
             others = [row for key, row in file.finished().items() if key not in rows]
             file.start(settled, [] if fresh else others)

@@ -10,7 +10,7 @@ from typing import Any
 from bli_core.storage.atomic import atomic_write
 from bli_core.storage.shelf import Shelf
 from bli_core.storage.store import DAMAGE, files_in
-from bli_core.sweeps.choices import OWN
+from bli_core.sweeps.choices import ISOMORPHISM, OWN
 from bli_core.sweeps.grid import Grid, Pair
 from bli_core.sweeps.papers import Holdings
 from bli_core.sweeps.preset_grids import Supply
@@ -70,13 +70,17 @@ class SavedSweep:
         return self.shelf.folder / "sweeps" / folder / "results.csv"
 
     def rows(self) -> list[Row]:
-        """The last request's. A preset gathers those of earlier requests after them."""
+        """The last request's. A preset adds those of earlier requests on the same vocabulary."""
         rows = read_rows(self.path)
-        if self.name == OWN_GRID:
+        if self.name == OWN_GRID or (last := self.last_request()) is None:
             return rows
         keys = {row["key"] for row in rows}
-        earlier = read_rows(ResultsFile(self.path).earlier)
-        return rows + [row for row in reversed(earlier) if row["key"] not in keys]
+        return rows + [
+            row
+            for row in read_rows(ResultsFile(self.path).earlier)[::-1]
+            if row["key"] not in keys
+            and (row["vocabulary"] == last[0].vocabulary or row["method"] == ISOMORPHISM)
+        ]
 
     def record(self, request: Request, rows: int) -> None:
         """Note what is being run, and how many rows it will have."""

@@ -39,7 +39,7 @@ def shipped_grids() -> list[Grid]:
         _of_retrieval_paper(["en-es", "en-zh"], "table-3", "table-1", "table-4", "table-5"),
         _of_retrieval_paper(["en-es", "en-zh"], "table-1", "table-4", "table-5"),
         _of_retrieval_paper(["en-fr"], "table-2"),
-        _of_retrieval_paper(["en-es", "en-fr", "en-it", "en-ja", "en-zh"], "figure-4"),
+        _of_retrieval_paper(["en-es", "en-fr", "en-it", "en-ja", "en-zh", "es-en"], "figure-4"),
     ]
 
 

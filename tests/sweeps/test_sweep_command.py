@@ -134,6 +134,7 @@ def refusal(capsys, *flags):
         ("--pairs en-de --seeds 5 --methods goat --out .", "left alone"),
         ("--preset goat-table-1 --repeats 2", "does not go with"),
         ("--preset goat-table-1 --methods muse", "has no method muse"),
+        ("--preset goat-table-3 --methods sgm", "No column"),
         ("--preset goat-table-1 --data absent", "not a folder"),
         ("--preset goat-table-1 --table t.pdf", "ends in .csv"),
         ("--preset bundled --seeds 25", "does not go with"),

@@ -76,7 +76,7 @@ def test_a_visitor_reaches_no_file_and_nothing_of_the_owners(tmp_path, monkeypat
 def test_only_visitors_are_limited_in_rows_and_time(monkeypatch):
     visitor = stocked("ann")
     assert "a shared server allows" in error_of(visitor, REQUEST, seconds=0)
-    assert not SavedSweep(visitor, OWN_GRID).path.parent.exists()
+    assert not SavedSweep(visitor, OWN_GRID).path.exists()
     monkeypatch.setattr(sweeping, "VISITOR_ROWS", 3)
     with pytest.raises(InputError, match="may have 3 rows"):
         error_of(visitor, REQUEST)
@@ -91,6 +91,8 @@ def test_presets_reuse_each_others_cells_and_gather_their_parts():
         assert error_of(shelf, request) is None
     later, first = SavedSweep(shelf, figure.name).rows()
     assert [first] == SavedSweep(shelf, table.name).rows() and later["seeds"] == 50
+    assert error_of(shelf, replace(figure, vocabulary=200)) is None
+    assert [row["vocabulary"] for row in SavedSweep(shelf, figure.name).rows()] == [200]
 
 
 def draw(run, page):

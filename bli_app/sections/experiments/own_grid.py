@@ -9,9 +9,8 @@ from bli_app.ui.controls import OPEN_VOCABULARY, PROTOCOLS
 from bli_app.ui.widgets import choice, linked, plain
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.methods.registry import METHODS
-from bli_core.retrieval.settings import LABELS, RERANKINGS
 from bli_core.storage.shelf import BUNDLED, Shelf
-from bli_core.sweeps.choices import OWN, TUNED
+from bli_core.sweeps.choices import OWN
 from bli_core.sweeps.papers import matching_test
 from bli_core.sweeps.rows import ALL_SEEDS
 from bli_core.sweeps.saved import OWN_GRID, Request, SavedSweep
@@ -19,11 +18,6 @@ from bli_core.sweeps.saved import OWN_GRID, Request, SavedSweep
 CLOSED_VOCABULARY = 2000
 MOST_REPEATS = 20
 _SEED_COUNTS = ["0", "10", "25", "50", "100", "200", "500", "1000", "2000", ALL_SEEDS]
-_RETRIEVALS = (
-    {OWN: "As in its paper"}
-    | LABELS
-    | {f"{rule}:{TUNED}": f"{LABELS[rule]}, tuned" for rule in RERANKINGS}
-)
 
 
 def draw_own_grid(bar: DeltaGenerator) -> None:
@@ -35,7 +29,9 @@ def draw_own_grid(bar: DeltaGenerator) -> None:
     steering.draw_resume(saved, rows)
     if not rows:
         st.info(
-            "Choose pairs, seed counts and methods in the sidebar, and press **Run**. Every "
+            "The results appear here when the sweep ends or is cancelled. You may leave meanwhile."
+            if steering.busy()
+            else "Choose pairs, seed counts and methods in the sidebar, and press **Run**. Every "
             "combination is kept: widen the grid later, and only the new ones are run."
         )
         return
@@ -61,7 +57,7 @@ def _draw_settings(shelf: Shelf) -> None:
         st.caption(PROTOCOLS["closed" if closed else "open"])
         retrievals = _several(
             "Retrievals",
-            _RETRIEVALS,
+            results.RETRIEVAL_LABELS,
             [OWN],
             "One alignment serves them all. Tuning holds out seeds, never test words. "
             "Type settings as in `brtr:lambda=0.4,n=5`.",

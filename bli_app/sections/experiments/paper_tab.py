@@ -6,11 +6,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.sections.experiments import results, steering
 from bli_app.sections.experiments.paper_figures import FIGURES
-from bli_app.sections.experiments.preset_settings import draw_preset_settings
+from bli_app.sections.experiments.preset_settings import draw_missing, draw_preset_settings
+from bli_app.server.sweeping import holdings
 from bli_app.ui import session
 from bli_app.ui.widgets import choice, heading, table
 from bli_core.sweeps import shipped
 from bli_core.sweeps.comparison import COMPARABLE, YES, compare, rows_of, side_by_side
+from bli_core.sweeps.preset_grids import Supply
 from bli_core.sweeps.presets import PAPERS, PRESETS, Preset
 from bli_core.sweeps.saved import SavedSweep
 
@@ -22,8 +24,9 @@ def draw_paper(paper: str, bar: DeltaGenerator) -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     with controls:
         preset = presets[choice(PAPERS[paper], list(presets), f"{paper}_preset")]
+    supply = Supply.of(preset, holdings(session.shelf()))
     with st.sidebar, st.container(gap="xsmall"):
-        draw_preset_settings(preset)
+        draw_preset_settings(supply)
     saved = SavedSweep(session.shelf(), preset.name)
     own = steering.saved_rows(saved)
     steering.draw_resume(saved, own)
@@ -41,15 +44,17 @@ def draw_paper(paper: str, bar: DeltaGenerator) -> None:
     guide = f"{preset.guide} {_comparability(values)}"
     if preset.figure and values["ours"].notna().any():
         FIGURES[preset.figure](preset, values, guide)
-        heading("The values", "A column marked (paper) is as printed." * bool(preset.tables))
+        printed = " A column marked (paper) is as printed." * bool(preset.tables)
+        heading("The values", f"P@1 is in percent.{printed}")
     else:
         heading(preset.title, guide)
-    _draw_table(preset, values)
-    if precomputed:
-        words = shipped.CLOSED_PAIRS if preset.protocol == "closed" else shipped.OPEN_WORDS
-        cut = f", on up to {words:,} words a side" * bool(preset.methods)
-        st.caption(f"Precomputed for a part of the table{cut}, by `{shipped.COMMAND}`.")
+    _draw_table(preset, values, precomputed)
+    words = max((row["vocabulary"] or 0 for row in rows), default=0)
+    cut = f", on up to {words:,} words a side" * bool(words)
+    maker = f"Precomputed by `{shipped.COMMAND}`" if precomputed else "From your runs"
+    st.caption(f"{maker}{cut}.")
     results.draw_problems(rows)
+    draw_missing(supply)
 
 
 def _comparability(values: pd.DataFrame) -> str:
@@ -65,10 +70,13 @@ def _comparability(values: pd.DataFrame) -> str:
     return "**Not comparable with the paper's values:** ours used other data, or fewer words."
 
 
-def _draw_table(preset: Preset, values: pd.DataFrame) -> None:
+def _draw_table(preset: Preset, values: pd.DataFrame, precomputed: bool) -> None:
     area = st.container()
     whole = bool(preset.tables) and st.toggle("Also the paper's other rows", key="sweep_whole")
     frame = side_by_side(values, whole)
+    if precomputed and not whole:
+        # Cells that were run for another table can fill a row of this one in part.
+        frame = frame.dropna(subset=values["column"].unique())
     places = 1 if preset.protocol == "closed" and not preset.measures_isomorphism else 2
     with area:
         table(frame, preset.name, columns=results.decimals(frame, places))

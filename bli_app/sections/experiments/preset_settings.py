@@ -1,4 +1,4 @@
-"""A preset's sidebar: which part of it to run, and what data it lacks."""
+"""Which part of a preset to run, and what data it lacks."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -7,19 +7,17 @@ import streamlit as st
 
 from bli_app.sections.experiments.results import method_label
 from bli_app.sections.experiments.steering import draw_run_button
-from bli_app.server.sweeping import holdings
 from bli_app.ui import session
 from bli_app.ui.widgets import counted, heading, linked
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.sweeps.preset_grids import Supply
-from bli_core.sweeps.presets import Preset
 from bli_core.sweeps.saved import Request
 
 T = TypeVar("T")
 
 
-def draw_preset_settings(preset: Preset) -> None:
-    supply = Supply.of(preset, holdings(session.shelf()))
+def draw_preset_settings(supply: Supply) -> None:
+    preset = supply.preset
     present = [pair for pair in preset.pairs if pair not in supply.absent]
     counts = {
         "on the paper's own data": len(present) - len(supply.substituted),
@@ -55,20 +53,18 @@ def draw_preset_settings(preset: Preset) -> None:
         )
     draw_run_button(Request(preset.name, tuple((p,) for p in pairs), seeds, methods, vocabulary))
     if supply.commands:
-        _draw_missing(supply)
+        st.caption("The foot of the page lists the paper's files that are missing.")
 
 
-def _draw_missing(supply: Supply) -> None:
-    with st.expander(f"The paper's data: {counted(len(supply.commands), 'file')} missing"):
-        if supply.absent:
-            st.caption(f"Left out for want of any data: {', '.join(supply.absent)}.")
-        if session.is_shared():
-            st.caption("Downloads are off on a shared server. With your own copy of the app:")
-        else:
-            st.caption(
-                "Download them on the Data page, with all 200,000 words, or run these in the "
-                "folder where the app was started:"
-            )
-        st.code(
-            "\n".join(supply.commands), None, height=180 if len(supply.commands) > 7 else "content"
-        )
+def draw_missing(supply: Supply) -> None:
+    if not supply.commands:
+        return
+    absent = f"Left out for want of any data: {', '.join(supply.absent)}. " * bool(supply.absent)
+    remedy = (
+        "Downloads are off on a shared server. With your own copy of the app, run these:"
+        if session.is_shared()
+        else f"Download them on the Data page, with all {DEFAULT_WORDS:,} words, or run these in "
+        "the folder where the app was started:"
+    )
+    heading(f"The paper's data: {counted(len(supply.commands), 'file')} missing", absent + remedy)
+    st.code("\n".join(supply.commands), None, height=190 if len(supply.commands) > 7 else "content")

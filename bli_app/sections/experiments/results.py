@@ -9,10 +9,17 @@ from bli_app.figures.style import method_colour
 from bli_app.figures.sweeps import Curve, seed_curves
 from bli_app.ui.widgets import chart, counted, heading, linked, table
 from bli_core.methods.registry import METHODS
+from bli_core.retrieval.settings import LABELS, RERANKINGS
+from bli_core.sweeps.choices import OWN, TUNED
 from bli_core.sweeps.rows import Row, to_csv
 from bli_core.sweeps.summaries import averages, isomorphism_table, problems
 
 MOST_PANELS = 6
+RETRIEVAL_LABELS = (
+    {OWN: "As in its paper"}
+    | LABELS
+    | {f"{rule}:{TUNED}": f"{LABELS[rule]}, tuned" for rule in RERANKINGS}
+)
 _SERIES = ["Method", "Options", "Retrieval"]
 
 
@@ -61,7 +68,7 @@ def draw_seed_figure(rows: list[Row], guide: str, key: str) -> None:
     shown = pick_panels(
         list(counts.sort_values(ascending=False, kind="stable").index), f"{key}_panels"
     )
-    names = _joined(means.assign(Method=means["Method"].map(method_label)), _SERIES)
+    names = _joined(_labelled(means), _SERIES)
     variants = {
         name: place
         for _, of_method in names.groupby(means["Method"])
@@ -83,9 +90,7 @@ def draw_seed_figure(rows: list[Row], guide: str, key: str) -> None:
 def draw_summaries(rows: list[Row]) -> None:
     if not (means := averages(rows)).empty:
         heading("Every setting", "P@1 in percent, and the seconds of one alignment and retrieval.")
-        means = means.assign(
-            Seeds=means["Seeds"].astype(str), Method=means["Method"].map(method_label)
-        )
+        means = _labelled(means).astype({"Seeds": str})
         table(means, "sweep-averages", columns=decimals(means, 1))
     if not (measures := isomorphism_table(rows)).empty:
         heading(
@@ -109,6 +114,11 @@ def draw_problems(rows: list[Row]) -> None:
 def decimals(frame: pd.DataFrame, places: int) -> dict[str, object]:
     number = st.column_config.NumberColumn(format=f"%.{places}f")
     return dict.fromkeys(frame.select_dtypes("float").columns, number)
+
+
+def _labelled(means: pd.DataFrame) -> pd.DataFrame:
+    methods = {name: method.label for name, method in METHODS.items()}
+    return means.replace({"Method": methods, "Retrieval": RETRIEVAL_LABELS})
 
 
 def _joined(frame: pd.DataFrame, columns: list[str]) -> pd.Series:

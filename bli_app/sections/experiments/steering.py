@@ -40,7 +40,7 @@ def draw_run_button(request: Request) -> None:
         type="primary",
         width="stretch",
         icon=":material/play_arrow:",
-        disabled=not rows or _busy(),
+        disabled=not rows or busy(),
         on_click=_start,
         args=(request,),
     )
@@ -57,7 +57,7 @@ def saved_rows(saved: SavedSweep) -> list[Row]:
 
 
 def draw_resume(saved: SavedSweep, rows: list[Row]) -> None:
-    if _busy() or (last := saved.last_request()) is None:
+    if busy() or (last := saved.last_request()) is None:
         return
     request, missing = last
     failed = sum(row["status"] == FAILED for row in rows)
@@ -74,11 +74,11 @@ def draw_resume(saved: SavedSweep, rows: list[Row]) -> None:
 
 def draw_delete(saved: SavedSweep) -> None:
     icon = ":material/delete:"
-    if st.button("Delete", "sweep_delete", icon=icon, type="tertiary", disabled=_busy()):
+    if st.button("Delete", "sweep_delete", icon=icon, type="tertiary", disabled=busy()):
         confirm("Delete your results for this experiment?", "Delete", saved.delete)
 
 
-def _busy() -> bool:
+def busy() -> bool:
     return sweeping.under_way(session.shelf()) is not None
 
 
