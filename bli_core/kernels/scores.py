@@ -38,10 +38,15 @@ class Scores:
             return cls.product(left, right)
         return cls.of(multiply(left, right.T))
 
+    @property
+    def block_rows(self) -> int:
+        return min(max(BLOCK_ENTRIES // self.shape[1], 32), BLOCK_ROWS)
+
     def map(self, work: Callable[[slice, Floats], T]) -> list[T]:
         """`work(rows, block)` for each block of rows, on all cores."""
-        block_rows = min(max(BLOCK_ENTRIES // self.shape[1], 32), BLOCK_ROWS)
-        return map_row_blocks(lambda rows: work(rows, self.rows(rows)), self.shape[0], block_rows)
+        return map_row_blocks(
+            lambda rows: work(rows, self.rows(rows)), self.shape[0], self.block_rows
+        )
 
     def extremes(self) -> tuple[float, float]:
         """The smallest and the largest score."""

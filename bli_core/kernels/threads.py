@@ -14,14 +14,13 @@ T = TypeVar("T")
 
 BLOCK_ROWS = 256
 # Each thread holds a block, so more of them would cost memory for little speed.
-MOST_THREADS = 16
+THREADS = min(os.cpu_count() or 1, 16)
 
 
 @cache
 def _pool_and_lock(process: int) -> tuple[ThreadPoolExecutor, AbstractContextManager[bool]]:
     """One pair for each process: a forked child has none of its parent's threads."""
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
-    return ThreadPoolExecutor(threads, thread_name_prefix="bli-blocks"), threading.RLock()
+    return ThreadPoolExecutor(THREADS, thread_name_prefix="bli-blocks"), threading.RLock()
 
 
 @cache

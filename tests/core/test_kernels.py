@@ -12,7 +12,7 @@ from bli_core.kernels import scores as scores_module
 from bli_core.kernels.assignment import assign
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.sinkhorn import transport
-from bli_core.kernels.topk import top_k
+from bli_core.kernels.topk import top_k, top_k_both_ways
 
 quick = settings(max_examples=40, deadline=None, derandomize=True, database=None)
 seeds = st.integers(0, 2**32 - 1)
@@ -39,6 +39,17 @@ def test_top_k_is_a_stable_sort(seed, rows, columns, k):
     expected = np.argsort(penalty - matrix, axis=1, kind="stable")[:, :k]
     assert np.array_equal(found, expected)
     assert np.array_equal(values, np.take_along_axis(matrix - penalty, expected, 1))
+
+
+@quick
+@given(seeds, st.integers(1, 900), st.integers(1, 90), st.integers(1, 40))
+def test_one_pass_sorts_both_rows_and_columns(seed, rows, columns, k):
+    matrix = np.random.default_rng(seed).integers(0, 200, (rows, columns)).astype(np.float32)
+    both = top_k_both_ways(Scores.of(matrix), k)
+    for (found, values), side in zip(both, (matrix, matrix.T), strict=True):
+        expected = np.argsort(-side, axis=1, kind="stable")[:, :k]
+        assert np.array_equal(found, expected)
+        assert np.array_equal(values, np.take_along_axis(side, expected, 1))
 
 
 @quick

@@ -8,6 +8,7 @@ import pytest
 from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
+from bli_core.loading import load_task
 from bli_core.matching.frank_wolfe import FrankWolfe
 from bli_core.methods.goat_paper import both_ways, stages
 from bli_core.methods.goat_paper.schedules import round_count
@@ -225,11 +226,12 @@ def test_only_the_graph_systems_take_unequal_dimensions():
         run_method(task, "combo-ep")
 
 
-@pytest.mark.parametrize("held_entries", [0, 10**6])
-def test_one_product_gives_both_directions(held_entries, monkeypatch):
-    monkeypatch.setattr(both_ways, "HELD_ENTRIES", held_entries)
-    source, target = closed_task(*planted(600), seeds=1).problem().normalised
-    scores = plain_csls(source.astype(float), target[:550])
-    targets, sources = both_ways.best_both_ways(source, target[:550])
+@pytest.mark.parametrize("words", [1, 7, 550])
+@pytest.mark.parametrize("real", [False, True])
+def test_one_product_gives_both_directions(real, words):
+    task = load_task("en", "de", seeds=1, vocabulary=600) if real else closed_task(*planted(600), 1)
+    source, target = task.problem().normalised
+    scores = plain_csls(source.astype(float), target[:words])
+    targets, sources = both_ways.best_both_ways(source, target[:words])
     assert np.array_equal(targets, scores.argmax(axis=1))
     assert np.array_equal(sources, scores.argmax(axis=0))
