@@ -3,7 +3,7 @@
 FOLDER holds MUSE's dictionaries, such as en-de.0-5000.txt and en-de.5000-6500.txt. Every run is on
 the bundled vectors, from 25 seeds and no identical spellings.
 
-fit      the weights of the confidence model, on the fitting directions
+fit      the weights of the confidence model, on the fitting directions' training lists
 check    the shipped weights, on language pairs that the fit has not seen
 confirm  suggested words against random ones
 flags    how many wrong seeds are flagged, and how many right ones
@@ -54,6 +54,7 @@ class Direction:
     name: str
     folder: Path
     cache: Path
+    training_only: bool = False
 
     def __post_init__(self) -> None:
         self.source, self.target = map(bundled_vectors, self.name.split("-"))
@@ -61,17 +62,17 @@ class Direction:
             read_dictionary(self.folder / f"{self.name}.{part}.txt")
             for part in ("0-5000", "5000-6500")
         )
+        self.pairs = self.training.pairs + (() if self.training_only else self.test.pairs)
         self.seeds = seed_rows(self.training, self.source, self.target, SEEDS)[0]
 
     @cached_property
     def gold(self) -> Indices:
-        both = Dictionary("both", self.training.pairs + self.test.pairs)
-        return coverage(both, self.source, self.target).rows
+        return coverage(Dictionary("listed", self.pairs), self.source, self.target).rows
 
     @cached_property
     def listed(self) -> Indices:
         """Listed words but the seeds. One whose translations have no vector counts, as wrong."""
-        rows = {self.source.find(word) for word, _ in self.training.pairs + self.test.pairs}
+        rows = {self.source.find(word) for word, _ in self.pairs}
         return np.setdiff1d([row for row in rows if row is not None], self.seeds[:, 0])
 
     def right(self, rows: Indices, columns: Indices) -> Mask:
@@ -243,7 +244,8 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         cache = chosen.cache or Path(scratch)
         cache.mkdir(parents=True, exist_ok=True)
-        study([Direction(name, chosen.folder, cache) for name in chosen.directions or names])
+        names = chosen.directions or names
+        study([Direction(name, chosen.folder, cache, study is fit) for name in names])
 
 
 if __name__ == "__main__":

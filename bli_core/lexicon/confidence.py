@@ -11,25 +11,29 @@ from bli_core.lexicon.candidates import FREQUENT_WORDS, Candidates
 CONFIDENT = 0.9
 # As printed by `python -m benchmarks.lexicon fit`.
 WEIGHTS = {
-    "constant": -3.318,
-    "lead": 0.056,
-    "lag": 0.069,
-    "lead_back": 0.148,
-    "lag_back": -0.038,
-    "place": -0.485,
-    "csls": 1.433,
-    "rarity": -0.452,
-    "rarer_target": -0.446,
-    "same_spelling": 3.896,
-    "round_trips": 2.308,
+    "constant": -3.883,
+    "standout": 2.154,
+    "lead": 0.208,
+    "lag": -0.554,
+    "lag_back": -0.269,
+    "csls": 0.353,
+    "rarity": -0.447,
+    "function_word": -0.852,
+    "rarer_target": -0.445,
+    "same_spelling": 3.3,
+    "round_trips": 1.301,
 }
 # Only a person's own entries are certain.
 _HIGHEST = 0.999
-# Margins count in spreads, and say no more beyond this many.
-_WIDEST_MARGIN = 3
+# Margins count in shortfalls: how far the cosine of a usual first candidate is from one.
+_LEAST_SHORTFALL = 0.05
+# What speaks for a candidate says no more beyond this. What speaks against it has no such limit.
+_MOST = 6
 # Ranks are offset, so that the very first words do not lie far apart on a log scale.
 _RANK_OFFSET = 100
 _FITTED_WORDS = 16_000
+# The commonest words are mostly grammar, which seldom translates word for word.
+_FUNCTION_WORDS = 300
 
 
 def by_confidence(
@@ -43,19 +47,21 @@ def by_confidence(
 
 def features(candidates: Candidates, source: Vectors, target: Vectors) -> dict[str, Floats]:
     """Arrays in the shape of `candidates.columns`. None has a unit or grows with the dimension."""
-    columns, scores = candidates.columns, candidates.scores / candidates.spread
+    columns = candidates.columns
+    shortfall = 1 - float(np.median(candidates.cosines[:FREQUENT_WORDS, 0]))
+    scores = candidates.scores / max(shortfall, _LEAST_SHORTFALL)
     rows = np.broadcast_to(np.arange(len(columns))[:, None], columns.shape)
     forward, backward = _margins(rows, scores), _margins(columns, scores)
     source_rarity, target_rarity = _rarity(rows, len(source)), _rarity(columns, len(target))
     found = {
         "constant": 1,
-        "lead": np.sqrt(forward.clip(0)),
+        "standout": np.sqrt((scores - scores[:, -1:]).clip(0, _MOST)),
+        "lead": np.sqrt(forward.clip(0, _MOST)),
         "lag": np.sqrt(-forward.clip(None, 0)),
-        "lead_back": np.sqrt(backward.clip(0)),
-        "lag_back": np.sqrt(-backward.clip(None, 0)),
-        "place": np.log1p(np.arange(columns.shape[1])),
-        "csls": scores.clip(-_WIDEST_MARGIN, 2 * _WIDEST_MARGIN),
+        "lag_back": -backward.clip(None, 0),
+        "csls": (candidates.scores / candidates.spread).clip(None, _MOST),
         "rarity": source_rarity - np.log(FREQUENT_WORDS),
+        "function_word": (np.log(_FUNCTION_WORDS + _RANK_OFFSET) - source_rarity).clip(0),
         "rarer_target": (target_rarity - source_rarity).clip(0),
         "same_spelling": columns == _same_spelling(source, target)[:, None],
         "round_trips": np.mean(backward[:FREQUENT_WORDS, 0] > 0),
@@ -86,7 +92,7 @@ def _margins(words: Indices, scores: Floats) -> Floats:
     leads = flat_scores == best[flat_words]
     np.maximum.at(second, flat_words[~leads], flat_scores[~leads])
     rivals = np.where(leads, second[flat_words], best[flat_words]).reshape(scores.shape)
-    margins: Floats = (scores - rivals).clip(-_WIDEST_MARGIN, _WIDEST_MARGIN)
+    margins: Floats = scores - rivals
     return margins
 
 
