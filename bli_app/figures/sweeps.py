@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -43,13 +43,15 @@ def seed_curves(curves: Sequence[Curve]) -> go.Figure:
             "tickformat": "d",
             "tickangle": 0,
         }
-    drawn = _panels(curves, "Seeds", "lines+markers").update_xaxes(axis)
-    drawn.update_yaxes(range=[-3, 103], tickvals=[0, 50, 100], showticklabels=False)
-    return drawn.update_yaxes(showticklabels=True, col=1)
+    drawn = _panels(curves, "Seeds", "P@1 (%)", "lines+markers").update_xaxes(axis)
+    return drawn.update_yaxes(range=[-3, 103], tickvals=[0, 50, 100])
 
 
 def lambda_curves(curves: Sequence[Curve]) -> go.Figure:
-    return _panels(curves, "λ", "lines").update_xaxes(tickvals=[0, 0.5, 1]).update_yaxes(nticks=5)
+    """As changes from the first point, which are too small to see on one scale of P@1."""
+    changes = [replace(each, y=[y - each.y[0] for y in each.y]) for each in curves]
+    drawn = _panels(changes, "λ", "P@1 gain (points)", "lines")
+    return drawn.update_xaxes(tickvals=[0, 0.5, 1]).update_yaxes(nticks=5)
 
 
 def isomorphism_scatter(
@@ -128,7 +130,7 @@ def _fitted(points: pd.DataFrame, colour: str, in_legend: bool) -> list[go.Scatt
     return traces
 
 
-def _panels(curves: Sequence[Curve], x_title: str, mode: str) -> go.Figure:
+def _panels(curves: Sequence[Curve], x_title: str, y_title: str, mode: str) -> go.Figure:
     panels = list(dict.fromkeys(curve.panel for curve in curves))
     across = min(len(panels), PANELS_ACROSS)
     down = math.ceil(len(panels) / across)
@@ -156,7 +158,7 @@ def _panels(curves: Sequence[Curve], x_title: str, mode: str) -> go.Figure:
             mode=mode,
             line={"color": curve.colour, "dash": _DASHES[curve.variant % len(_DASHES)], "width": 2},
             marker={"size": 6, "symbol": "circle-open" if curve.variant else "circle"},
-            hovertemplate=f"%{{y:.1f}}% at {x_title} %{{x}}",
+            hovertemplate=f"%{{y:.1f}} at {x_title} %{{x}}",
         )
         drawn.add_trace(trace, row + 1, column + 1)
         named.add(name)
@@ -165,7 +167,8 @@ def _panels(curves: Sequence[Curve], x_title: str, mode: str) -> go.Figure:
         row, column = divmod(place, across)
         title = {"text": x_title, "standoff": 4}
         drawn.update_xaxes(title=title, showticklabels=True, row=row + 1, col=column + 1)
-    return _fixed(drawn.update_yaxes(title="P@1 (%)", col=1))
+    drawn.update_yaxes(matches="y", showticklabels=False)
+    return _fixed(drawn.update_yaxes(title=y_title, showticklabels=True, col=1))
 
 
 def _fixed(drawn: go.Figure) -> go.Figure:

@@ -13,8 +13,10 @@ from bli_core import InputError
 from bli_core.storage import shelf as shelves
 from bli_core.storage.shelf import Shelf
 from bli_core.sweeps.presets import PRESETS
+from bli_core.sweeps.results_file import ResultsFile
 from bli_core.sweeps.runners import in_this_process
 from bli_core.sweeps.saved import OWN_GRID, Request, SavedSweep
+from bli_core.sweeps.shipped import shipped_rows
 
 PAGE = Path(__file__).parents[2] / "pages" / "experiments.py"
 ODD = "<b>![x](y)"
@@ -116,6 +118,20 @@ def test_every_preset_opens_on_precomputed_values(preset):
     assert "Precomputed" in captions
     assert ("Not comparable" in captions) == bool(preset.tables)
     assert "bli download vectors en" in app.code[0].value
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [{"method": "isomorphism"}, {"source": "de", "method": "goat"}, {"status": "failed"}],
+    ids=str,
+)
+def test_a_figure_is_drawn_from_whatever_a_stopped_sweep_left(kept):
+    rows = [row for row in shipped_rows() if kept.items() <= row.items()]
+    failed = shipped_rows()[0] | {"status": "failed", "error": "It broke."}
+    for name in ("goat-figure-3", "goat-figure-4"):
+        ResultsFile(SavedSweep(Shelf(), name).path).finish([*rows, failed])
+        app = drawn(experiment="GOAT paper", goat_preset=PRESETS[name].part)
+        assert list(app.dataframe[-1].value["Reason"]) == ["It broke."]
 
 
 def test_an_unusual_grid_is_drawn_with_its_problems_and_its_names_as_text():

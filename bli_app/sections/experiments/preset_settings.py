@@ -63,8 +63,8 @@ def draw_missing(supply: Supply) -> None:
     remedy = (
         "Downloads are off on a shared server. With your own copy of the app, run these:"
         if session.is_shared()
-        else f"Download them on the Data page, with all {DEFAULT_WORDS:,} words, or run these in "
-        "the folder where the app was started:"
+        else f"Download the files on the Data page, with all {DEFAULT_WORDS:,} words, or run "
+        "these in the folder where the app was started:"
     )
     heading(f"The paper's data: {counted(len(supply.commands), 'file')} missing", absent + remedy)
     st.code("\n".join(supply.commands), None, height=190 if len(supply.commands) > 7 else "content")
