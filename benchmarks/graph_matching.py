@@ -5,18 +5,19 @@ normalised vectors; our times also include normalising, the shared space and the
 """
 
 import argparse
-import multiprocessing
-import resource
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from timeit import repeat
 from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.measuring import alone
+from bli_core.analysis.trajectory import trace_of
 from bli_core.arrays import Floats, Indices
 from bli_core.inputs.bundled import bundled_dictionary, bundled_vectors
+from bli_core.loading import load_task
 from bli_core.protocols import closed_task
 from bli_core.run import run_method
 from bli_core.task import Task
@@ -57,15 +58,21 @@ def scipy_faq(a: Floats, b: Floats, seeds: int) -> Indices:
     return partners
 
 
-def measure(contestant: Contestant, pair: str, words: int, seeds: int) -> Measurement:
+def measure(contestant: Contestant, pair: str, words: int, seeds: int) -> tuple[float, float]:
     source, target = pair.split("-")
     data = bundled_vectors(source), bundled_vectors(target), bundled_dictionary(source, target)
     contestant(closed_task(*data, 25, 400))
     task = closed_task(*data, seeds, words)
     started = time.perf_counter()
     p_at_1 = contestant(task)
-    seconds = time.perf_counter() - started
-    return Measurement(seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6, p_at_1)
+    return time.perf_counter() - started, p_at_1
+
+
+def gradient_seconds(words: int, dimension: int) -> float:
+    """The floor for a step that forms its whole gradient: the product alone, at its fastest."""
+    left, right = np.random.default_rng(0).standard_normal((2, words, dimension), np.float32)
+    gradient = np.empty((words, words), np.float32)
+    return min(repeat(lambda: np.matmul(left, right.T, out=gradient), number=1, repeat=10))
 
 
 def main() -> None:
@@ -74,12 +81,16 @@ def main() -> None:
     parser.add_argument("--words", type=int, default=4900)
     parser.add_argument("--seeds", type=int, default=25)
     chosen = parser.parse_args()
+    setting = chosen.pair, chosen.words, chosen.seeds
+    source, target = chosen.pair.split("-")
+    task = load_task(source, target, seeds=chosen.seeds, vocabulary=chosen.words)
+    steps = len(trace_of(run_method(task, "goat")).steps) - 1
+    floor = steps * gradient_seconds(len(task.gold), task.source.dimension)
+    print(f"GOAT's {steps} gradients as bare products: {floor:.2f} s")
 
-    def alone(name: str, contestant: Contestant) -> Measurement:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            found = pool.submit(
-                measure, contestant, chosen.pair, chosen.words, chosen.seeds
-            ).result()
+    def reported(name: str, contestant: Contestant) -> Measurement:
+        (seconds, p_at_1), peak = alone(measure, contestant, *setting)
+        found = Measurement(seconds, peak, p_at_1)
         print(f"{name:<12} {found.seconds:7.2f} s {found.peak:5.2f} GB  P@1 {found.p_at_1:.2f}")
         return found
 
@@ -87,7 +98,7 @@ def main() -> None:
         ("goat", "dense GOAT", dense_goat),
         ("sgm", "SciPy FAQ", scipy_faq),
     ):
-        mine, theirs = alone(method, partial(ours, method)), alone(name, partial(peer, match))
+        mine, theirs = reported(method, partial(ours, method)), reported(name, partial(peer, match))
         print(
             f"  {theirs.seconds / mine.seconds:.0f}x as fast, {mine.peak / theirs.peak:.2f} of the "
             f"peak memory, P@1 {mine.p_at_1 - theirs.p_at_1:+.2f}",

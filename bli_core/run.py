@@ -11,7 +11,7 @@ import numpy as np
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.errors import InputError
 from bli_core.inputs import limits
-from bli_core.kernels.scores import HELD_ENTRIES
+from bli_core.kernels.scores import HELD_ENTRIES, PLAN_ENTRIES
 from bli_core.kernels.threads import single_threaded_blas
 from bli_core.methods.description import OPEN_GRAPH_WORDS, Method, Size, Value
 from bli_core.methods.problem import Alignment
@@ -175,7 +175,9 @@ def _bytes_needed(size: Size, settings: Settings) -> int:
     # The trace holds one d x d state a step, and an SVD about a dozen.
     states = (12 + int(settings.options.get("max_steps", 0))) * size.dimension**2
     dense_start = 4 * size.nodes**2 if settings.options.get("start") == "random" else 0
-    return 4 * (copies + states + min(size.nodes**2, HELD_ENTRIES) + dense_start)
+    # Scores are held whole, or else a few copies of a sparse plan are.
+    working = min(size.nodes**2, max(HELD_ENTRIES, 10 * PLAN_ENTRIES))
+    return 4 * (copies + states + working + dense_start)
 
 
 def expected_seconds(task: Task, settings: Settings) -> float:

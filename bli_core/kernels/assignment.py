@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
+from scipy.sparse import csr_array, hstack
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import Scores
@@ -37,14 +39,14 @@ def assign(scores: Scores, prices: Floats | None = None) -> Assignment:
 
     `prices`, from a similar problem, is a warm start.
     """
-    size = scores.shape[0]
+    scores, size = scores.held(), scores.shape[0]
     low, high = scores.extremes()
     span = high - low
     if not np.isfinite(span):
         raise ValueError("The scores must be finite.")
     if span == 0:
         return Assignment(np.arange(size, dtype=np.int32), np.zeros(size))
-    precision = float(np.finfo(scores.rows(slice(0, 1)).dtype).eps)
+    precision = float(np.finfo(scores.dtype).eps)
     # A bid that is lost in the rounding of a profit would be repeated for ever.
     last_epsilon = max(span * precision, max(high, -low) * FINEST_EPSILON)
     prices = np.zeros(size) if prices is None else prices * span
@@ -65,11 +67,21 @@ def assign(scores: Scores, prices: Floats | None = None) -> Assignment:
         epsilon /= EPSILON_RATIO
 
 
+def assign_sparse(weights: csr_array) -> Indices:
+    """The permutation with the largest total of non-negative `weights`, which are mostly zero."""
+    size = weights.shape[0]
+    # A spare column for each row stands for all its zeros. SciPy needs every cost to be non-zero.
+    costs = hstack([weights, csr_array((np.zeros(size), np.arange(size), np.arange(size + 1)))])
+    costs.data = 1 + weights.max() - costs.data
+    columns: Indices = min_weight_full_bipartite_matching(costs)[1].astype(np.int32)
+    columns[columns >= size] = np.setdiff1d(np.arange(size), columns)
+    return columns
+
+
 def _best_columns(scores: Scores, rows: Indices, prices: Floats) -> tuple[Indices, Floats]:
     if len(rows) <= BLOCK_ROWS:
         return block_top_k(scores.rows(rows), min(CANDIDATES, len(prices)), prices)
-    chosen = Scores((len(rows), len(prices)), lambda part: scores.rows(rows[part]))
-    return top_k(chosen, CANDIDATES, prices)
+    return top_k(scores.take(rows), CANDIDATES, prices)
 
 
 @njit(cache=True, nogil=True)

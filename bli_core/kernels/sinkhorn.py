@@ -2,7 +2,7 @@
 
 The plan is `exp(sharpness * score + potentials[column])` with each row scaled to sum to one.
 Sinkhorn rounds move the potentials until the columns do too. They run on the entries near each
-row's largest, and those are chosen afresh until a new choice needs no further round.
+row's largest, and those are chosen afresh until the potentials barely move.
 """
 
 from dataclasses import dataclass
@@ -14,11 +14,17 @@ from scipy.sparse import csr_array
 
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import Scores
+from bli_core.kernels.screening import Screening
+from bli_core.kernels.truncation import rescaled, truncated_plan
 
 # An entry is dropped below exp(-MARGIN) * tolerance of its row's largest.
 MARGIN = 4.0
 # The share of that depth by which a potential may move before the entries are chosen again.
 REACH = 0.8
+# Potentials that moved by less than this on average leave the choice of entries as it is.
+SMALL_SHIFT = 0.7
+# Rounds are cheap, so they aim at this share of the tolerance.
+AIM = 0.4
 ROUNDS_PER_KERNEL = 25
 MAX_ROUNDS = 5000
 OVERRELAXATION = 1.6
@@ -26,7 +32,10 @@ OVERRELAXATION = 1.6
 POOR_START = 0.9
 SUBSAMPLE_STRIDE = 5
 SMALLEST_SUBSAMPLE, LARGEST_SUBSAMPLE = 60, 2000
-LANES = 128
+# How far, in the exponent, the rough scores that choose the entries may usually be off: this over
+# the root of the size, since a larger problem has more entries near each row's largest.
+SLACK = 450.0
+NEGLIGIBLE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ class Transport:
 
 
 def transport(
-    scores: Scores,
+    scores: Scores | Screening,
     sharpness: float,
     *,
     tolerance: float = 1e-2,
@@ -49,24 +58,34 @@ def transport(
 
     `tolerance` bounds the mean error of the column sums; `potentials` is a warm start.
     """
-    size = scores.shape[0]
+    screening = scores if isinstance(scores, Screening) else Screening(scores)
+    size = screening.scores.shape[0]
+    screen = screening.screen(SLACK / size**0.5 / sharpness, NEGLIGIBLE / sharpness)
     depth = MARGIN - np.log(tolerance)
     potentials = np.zeros(size) if potentials is None else potentials
     rounds = 0
     for attempt in count():
-        plan = _truncated_plan(scores, sharpness, potentials, depth)
-        error = np.abs(np.bincount(plan.indices, plan.data, size) - 1).mean()
-        if error < tolerance or rounds >= MAX_ROUNDS:
+        plan = truncated_plan(screen, sharpness, potentials, depth)
+        error = _column_error(plan)
+        if error < (tolerance if attempt else AIM * tolerance) or rounds >= MAX_ROUNDS:
             break
         if attempt == 0 and error > POOR_START:
-            potentials = _rough_potentials(scores, sharpness)
+            potentials = _rough_potentials(screen.rough, sharpness)
             continue
         shift, used = _sinkhorn_rounds(
-            plan.indptr, plan.indices, plan.data, 0.7 * tolerance, REACH * depth
+            plan.indptr, plan.indices, plan.data, AIM * tolerance, REACH * depth
         )
         potentials = potentials + shift - shift.mean()
         rounds += used
+        if np.abs(shift - shift.mean()).mean() < SMALL_SHIFT:
+            error = _column_error(plan := rescaled(plan, shift))
+            if error < tolerance:
+                break
     return Transport(plan, potentials, bool(error < tolerance))
+
+
+def _column_error(plan: csr_array) -> float:
+    return float(np.abs(np.ones(plan.shape[0], plan.dtype) @ plan - 1).mean())
 
 
 def _rough_potentials(scores: Scores, sharpness: float) -> Floats:
@@ -74,68 +93,18 @@ def _rough_potentials(scores: Scores, sharpness: float) -> Floats:
 
     A large problem first takes its rows' levels from the solution of a subsample.
     """
-    large = scores.shape[0] >= SUBSAMPLE_STRIDE * SMALLEST_SUBSAMPLE
-    stride = max(SUBSAMPLE_STRIDE, scores.shape[0] // LARGEST_SUBSAMPLE)
-    sample = slice(0, None, stride if large else 1)
-    some_rows = scores.rows(sample) * sharpness
-    corner = some_rows[:, sample]
+    size = scores.shape[0]
+    large = size >= SUBSAMPLE_STRIDE * SMALLEST_SUBSAMPLE
+    stride = max(SUBSAMPLE_STRIDE, size // LARGEST_SUBSAMPLE) if large else 1
+    some_rows = scores.take(np.arange(0, size, stride))
+    corner = np.concatenate(some_rows.map(lambda _, block: block[:, ::stride] * sharpness))
     if large:
         coarse = transport(Scores.of(corner), 1.0, tolerance=3e-2)
-        corner = corner + coarse.potentials.astype(corner.dtype)
-    some_rows -= corner.max(axis=1, keepdims=True)
-    potentials: Floats = -some_rows.max(axis=0).astype(np.float64)
+        corner += coarse.potentials.astype(corner.dtype)
+    levels = corner.max(axis=1, keepdims=True) / sharpness
+    peaks = some_rows.map(lambda rows, block: (block - levels[rows]).max(axis=0))
+    potentials: Floats = -sharpness * np.max(peaks, axis=0).astype(np.float64)
     return potentials
-
-
-def _truncated_plan(
-    scores: Scores, sharpness: float, potentials: Floats, depth: float
-) -> csr_array:
-    def truncate(_: slice, block: Floats) -> tuple[Indices, Indices, Floats]:
-        real = block.dtype.type
-        offsets = (potentials / sharpness).astype(real)
-        counts, columns, gaps = _near_row_maximum(block, offsets, real(depth / sharpness))
-        weights = np.exp(gaps * real(sharpness))
-        weights /= np.repeat(np.add.reduceat(weights, np.cumsum(counts) - counts), counts)
-        return counts, columns, weights
-
-    counts, columns, weights = map(np.concatenate, zip(*scores.map(truncate), strict=True))
-    starts = np.cumulative_sum(counts, dtype=np.int32, include_initial=True)
-    return csr_array((weights, columns, starts), scores.shape)
-
-
-@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
-def _near_row_maximum(
-    block: Floats, offsets: Floats, depth: np.floating
-) -> tuple[Indices, Indices, Floats]:
-    """Per row, the count, columns and gaps of `block + offsets` within `depth` of the maximum."""
-    size = block.shape[1]
-    counts = np.empty(len(block), np.int32)
-    columns = np.empty(block.size + 1, np.int32)
-    gaps = np.empty(block.size + 1, block.dtype)
-    # Maxima of interleaved lanes run as vector code, and tell which lanes need a second look.
-    peaks = np.empty(min(LANES, size), block.dtype)
-    kept = 0
-    for i in range(len(block)):
-        row = block[i]
-        for lane in range(len(peaks)):
-            peaks[lane] = -np.inf
-        for start in range(0, size, LANES):
-            part, part_offsets = row[start : start + LANES], offsets[start : start + LANES]
-            for lane in range(len(part)):
-                value = part[lane] + part_offsets[lane]
-                peaks[lane] = value if value > peaks[lane] else peaks[lane]
-        peak = peaks[0]
-        for value in peaks:
-            peak = max(peak, value)
-        floor, first = peak - depth, kept
-        for lane in range(len(peaks)):
-            if peaks[lane] >= floor:
-                for j in range(lane, size, LANES):
-                    value = row[j] + offsets[j]
-                    columns[kept], gaps[kept] = j, value - peak
-                    kept += value >= floor
-        counts[i] = kept - first
-    return counts, columns[:kept].copy(), gaps[:kept]
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})

@@ -21,8 +21,15 @@ def top_k(scores: Scores, k: int, penalty: Floats | None = None) -> Best:
     k is clamped to the number of columns. Of equal values, the lower column comes first.
     """
     k = min(k, scores.shape[1])
-    columns, values = zip(*scores.map(lambda _, block: block_top_k(block, k, penalty)), strict=True)
-    return np.concatenate(columns), np.concatenate(values)
+    penalties = np.zeros(scores.shape[1], scores.dtype) if penalty is None else penalty
+    columns, values = _empty_lists(scores.shape[0], k, penalties.dtype)
+
+    def scan(rows: slice) -> None:
+        for first, tile in scores.tiles(rows):
+            _insert_best(tile, first, penalties[first:], columns[rows], values[rows])
+
+    map_row_blocks(scan, scores.shape[0])
+    return columns, values
 
 
 def block_top_k(block: Floats, k: int, penalty: Floats | None) -> Best:
@@ -30,30 +37,38 @@ def block_top_k(block: Floats, k: int, penalty: Floats | None) -> Best:
     if penalty is None:
         penalty = np.zeros(block.shape[1], block.dtype)
     columns, values = _empty_lists(len(block), k, penalty.dtype)
-    _insert_best(block, penalty, columns, values)
+    _insert_best(block, 0, penalty, columns, values)
     return columns, values
 
 
 def top_k_both_ways(scores: Scores, k: int) -> tuple[Best, Best]:
     """`top_k` of the rows and of the columns, from one pass."""
     height, width = scores.shape
-    real = scores.rows(slice(0, 1)).dtype
+    zeros = np.zeros(width, scores.dtype)
+    columns, values = _empty_lists(height, min(k, width), zeros.dtype)
 
-    def scan(stripe: slice) -> tuple[Indices, Floats, Indices, Floats]:
-        of_rows, of_columns = [], _empty_lists(width, min(k, height), real)
-        for start in range(stripe.start, stripe.stop, scores.block_rows):
-            block = scores.rows(slice(start, min(start + scores.block_rows, stripe.stop)))
-            of_rows.append(block_top_k(block, min(k, width), None))
-            _insert_best_rows(block, start, *of_columns)
-        columns, values = map(np.concatenate, zip(*of_rows, strict=True))
-        return columns, values, *of_columns
+    def scan(stripe: slice) -> Best:
+        rows, peaks = _empty_lists(width, min(k, height), zeros.dtype)
+        for start in range(stripe.start, stripe.stop, BLOCK_ROWS):
+            block = slice(start, min(start + BLOCK_ROWS, stripe.stop))
+            for first, tile in scores.tiles(block):
+                _insert_best(tile, first, zeros, columns[block], values[block])
+                _insert_best_rows(tile, start, rows[first:], peaks[first:])
+        return rows, peaks
 
     stripes = map_row_blocks(scan, height, max(-(-height // THREADS), BLOCK_ROWS))
-    columns, values, rows, peaks = zip(*stripes, strict=True)
-    all_rows, all_peaks = np.hstack(rows), np.hstack(peaks)
+    all_rows, all_peaks = map(np.hstack, zip(*stripes, strict=True))
     order = np.argsort(-all_peaks, axis=1, kind="stable")[:, : min(k, height)]
     of_columns = np.take_along_axis(all_rows, order, 1), np.take_along_axis(all_peaks, order, 1)
-    return (np.concatenate(columns), np.concatenate(values)), of_columns
+    return (columns, values), of_columns
+
+
+def like_rows_together(vectors: Floats, group: int) -> Indices:
+    """An order of the rows, by which of one row in every `group` they lie nearest."""
+    if len(vectors) <= group:
+        return np.arange(len(vectors))
+    nearest = top_k(Scores.product(vectors, vectors[::group].copy()), 1)[0][:, 0]
+    return np.argsort(nearest, kind="stable")
 
 
 def _empty_lists(count: int, k: int, real: np.dtype[np.floating]) -> Best:
@@ -61,7 +76,9 @@ def _empty_lists(count: int, k: int, real: np.dtype[np.floating]) -> Best:
 
 
 @njit(cache=True, nogil=True)
-def _insert_best(block: Floats, penalty: Floats, columns: Indices, values: Floats) -> None:
+def _insert_best(
+    block: Floats, first: int, penalty: Floats, columns: Indices, values: Floats
+) -> None:
     for i in range(block.shape[0]):
         best_columns, best = columns[i], values[i]
         for start in range(0, block.shape[1], CHUNK):
@@ -76,12 +93,12 @@ def _insert_best(block: Floats, penalty: Floats, columns: Indices, values: Float
             for j in range(len(chunk)):
                 value = chunk[j] - chunk_penalty[j]
                 if value > best[-1]:
-                    _insert(best_columns, best, start + j, value)
+                    _insert(best_columns, best, first + start + j, value)
 
 
 @njit(cache=True, nogil=True)
 def _insert_best_rows(block: Floats, first_row: int, rows: Indices, values: Floats) -> None:
-    floors = values[:, -1].copy()
+    floors = values[: block.shape[1], -1].copy()
     for i in range(block.shape[0]):
         for start in range(0, block.shape[1], CHUNK):
             chunk, chunk_floors = block[i, start : start + CHUNK], floors[start : start + CHUNK]

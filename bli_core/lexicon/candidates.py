@@ -9,7 +9,8 @@ from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import top_k
 from bli_core.lexicon.formats import MOST_TRANSLATIONS
 from bli_core.progress import Progress
-from bli_core.retrieval.space import Crowding, SharedSpace
+from bli_core.retrieval.crowding import Crowding
+from bli_core.retrieval.space import SharedSpace
 
 # What is usual in a space is measured on this many of its first words.
 FREQUENT_WORDS = 4000

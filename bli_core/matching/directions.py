@@ -6,6 +6,7 @@ from typing import Protocol
 from bli_core.arrays import Floats
 from bli_core.kernels.assignment import assign
 from bli_core.kernels.scores import Scores
+from bli_core.kernels.screening import Screening
 from bli_core.kernels.sinkhorn import transport
 from bli_core.matching.plan import Plan
 
@@ -44,6 +45,7 @@ class SoftDirection:
     tolerance: float = 1e-2
 
     def __call__(self, gradient: Scores, duals: Floats | None = None) -> Direction:
-        sharpness = self.regularisation / (max(map(abs, gradient.extremes())) or 1.0)
-        found = transport(gradient, sharpness, tolerance=self.tolerance, potentials=duals)
+        screening = Screening(gradient)
+        sharpness = self.regularisation / (screening.magnitude() or 1.0)
+        found = transport(screening, sharpness, tolerance=self.tolerance, potentials=duals)
         return Direction(Plan(found.plan), found.potentials, sharpness, found.converged)

@@ -1,6 +1,7 @@
 """The loop shared by FAQ (Vogelstein et al., 2015), SGM and GOAT (Saad-Eldin et al., 2021)."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -75,20 +76,32 @@ class FrankWolfe:
         return Matching(partners, trace, converged)
 
     def _climb(self, graphs: GraphPair, plan: Plan) -> tuple[Plan, list[Step], bool]:
-        state, duals = graphs.state(plan), None
+        state = graphs.state(plan)
         steps = [_record(graphs, plan, state)]
+        solved: deque[tuple[Floats, Floats]] = deque(maxlen=2)
         for number in range(1, self.max_steps + 1):
-            direction = self.direction(graphs.gradient(state), duals)
+            direction = self.direction(graphs.gradient(state), _likely_duals(solved, state))
+            solved.append((state, direction.duals))
             far_state = graphs.state(direction.plan)
             step_size = _best_step_size(graphs, state, far_state)
             movement = step_size * plan.distance(direction.plan)
-            plan, duals = plan.towards(direction.plan, step_size), direction.duals
+            plan = plan.towards(direction.plan, step_size)
             state = (1 - step_size) * state + step_size * far_state
             steps.append(_with_move(_record(graphs, plan, state), direction, step_size))
             self.on_step(number, steps[-1])
             if movement < self.tolerance:
                 return plan, steps, direction.solved
         return plan, steps, False
+
+
+def _likely_duals(solved: Sequence[tuple[Floats, Floats]], state: Floats) -> Floats | None:
+    """The last duals, carried on as far as the state has gone on along its last change."""
+    if len(solved) < 2:
+        return solved[0][1] if solved else None
+    (earlier_state, earlier), (last_state, last) = solved
+    change = last_state - earlier_state
+    onward = np.vdot(state - last_state, change) / (np.vdot(change, change) or 1.0)
+    return last + min(max(float(onward), 0.0), 1.0) * (last - earlier)
 
 
 def _best_step_size(graphs: GraphPair, here: Floats, there: Floats) -> float:

@@ -7,7 +7,11 @@ import numpy as np
 
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import Scores, multiply
+from bli_core.kernels.topk import like_rows_together
 from bli_core.matching.plan import Plan
+
+# Like nodes share partners, which stay in the cache if the nodes are taken together.
+GROUP_NODES = 128
 
 
 class GraphPair(Protocol):
@@ -50,7 +54,8 @@ class VectorGraphs:
             # order they came.
             direction = rng.standard_normal(vectors.shape[1])
             free = _free_nodes(len(vectors), seeded, rng)
-            return free[np.argsort(vectors[free] @ direction, kind="stable")]
+            free = free[np.argsort(vectors[free] @ direction, kind="stable")]
+            return free[like_rows_together(vectors[free], GROUP_NODES)]
 
         rows, columns = shuffled(source, seeds[:, 0]), shuffled(target, seeds[:, 1])
         seed_state = source[seeds[:, 0]].T.astype(np.float64) @ target[seeds[:, 1]]
@@ -63,8 +68,8 @@ class VectorGraphs:
         return float(np.vdot(state, state) - np.vdot(self.seed_state, self.seed_state))
 
     def gradient(self, state: Floats) -> Scores:
-        pulled = multiply(self.free_source, (2 * state).astype(self.free_source.dtype))
-        return Scores.held_product(pulled, self.free_target)
+        doubled = (2 * state).astype(self.free_source.dtype)
+        return Scores.product(self.free_source, self.free_target, doubled)
 
 
 @dataclass(frozen=True, eq=False)

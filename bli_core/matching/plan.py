@@ -6,8 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bli_core.arrays import Floats, Indices
-from bli_core.kernels.assignment import assign
-from bli_core.kernels.scores import Scores, multiply
+from bli_core.kernels.assignment import assign, assign_sparse
+from bli_core.kernels.scores import Scores
+from bli_core.kernels.threads import THREADS, map_row_blocks
 
 BALANCE_TOLERANCE = 1e-3
 
@@ -52,8 +53,10 @@ class Plan:
         return dense + self.uniform / self.size if self.uniform else dense
 
     def times(self, vectors: Floats) -> Floats:
-        dense = isinstance(self.matrix, np.ndarray)
-        product: Floats = multiply(self.matrix, vectors) if dense else self.matrix @ vectors
+        parts = map_row_blocks(
+            lambda rows: self.matrix[rows] @ vectors, self.size, -(-self.size // THREADS)
+        )
+        product = np.concatenate(parts)
         if self.uniform:
             product += self.uniform * vectors.mean(axis=0, dtype=np.float64)
         return product
@@ -100,7 +103,9 @@ class Plan:
         heaviest = self.heaviest_columns()
         if np.array_equal(np.sort(heaviest), np.arange(self.size)):
             return heaviest
-        return assign(self._scores()).columns
+        if isinstance(self.matrix, np.ndarray):
+            return assign(self._scores()).columns
+        return assign_sparse(self.matrix)
 
     def _scores(self) -> Scores:
         return Scores((self.size, self.size), self.rows)

@@ -1,7 +1,6 @@
 """Nearest neighbours across two aligned vocabularies, by cosine or CSLS (Conneau et al., 2018)."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -9,39 +8,10 @@ from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import top_k
 from bli_core.mapping import unit
+from bli_core.retrieval.crowding import NEIGHBOURS, Crowding
 
-NEIGHBOURS = 10
 # Past this many word pairs, crowding is computed only for the targets that can win.
 PRUNING_PAIRS = 2**30
-BOUND_STRIDE = 12
-
-
-class Crowding:
-    """CSLS's r: each word's mean cosine to its nearest `others`, computed when first asked for."""
-
-    def __init__(self, words: Floats, others: Floats) -> None:
-        self.words, self.others = words, others
-        self.known = np.full(len(words), np.nan, words.dtype)
-
-    def __getitem__(self, rows: Indices | slice) -> Floats:
-        wanted = np.arange(len(self.words))[rows]
-        missing = np.unique(wanted[np.isnan(self.known[wanted])])
-        if len(missing):
-            self.known[missing] = _mean_of_nearest(self.words[missing], self.others)
-        return self.known[rows]
-
-    @cached_property
-    def _from_sample(self) -> Floats:
-        return _mean_of_nearest(self.words, np.ascontiguousarray(self.others[::BOUND_STRIDE]))
-
-    def lower_bounds(self) -> Floats:
-        """The crowding where it is known; elsewhere that by a sample, which cannot be greater."""
-        return np.where(np.isnan(self.known), self._from_sample, self.known)
-
-
-def _mean_of_nearest(words: Floats, others: Floats) -> Floats:
-    means: Floats = top_k(Scores.product(words, others), NEIGHBOURS)[1].mean(axis=1)
-    return means
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +24,10 @@ class SharedSpace:
     target_crowding: Crowding
 
     @classmethod
-    def of(cls, source: Floats, target: Floats) -> "SharedSpace":
+    def of(cls, source: Floats, target: Floats, neighbours: int = NEIGHBOURS) -> "SharedSpace":
         source, target = unit(source), unit(target)
-        return cls(source, target, Crowding(source, target), Crowding(target, source))
+        crowding = Crowding(source, target, neighbours), Crowding(target, source, neighbours)
+        return cls(source, target, *crowding)
 
     def reversed(self) -> "SharedSpace":
         return SharedSpace(self.target, self.source, self.target_crowding, self.source_crowding)
@@ -97,7 +68,7 @@ class SharedSpace:
         while len(pending):
             exact = ~np.isnan(self.target_crowding.known)
             scores = Scores.product(doubled[pending], self.target)
-            columns, found = top_k(scores, 2 * k, self.target_crowding.lower_bounds())
+            columns, found = top_k(scores, k + k // 4, self.target_crowding.lower_bounds())
             best[pending], values[pending] = columns[:, :k], found[:, :k]
             unsettled = ~exact[columns[:, :k]].all(axis=1)
             self.target_crowding[columns[unsettled]]

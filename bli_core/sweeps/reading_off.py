@@ -6,8 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from bli_core.arrays import Indices
-from bli_core.kernels.scores import Scores
-from bli_core.kernels.topk import top_k
 from bli_core.methods.problem import Alignment
 from bli_core.report import RANKS
 from bli_core.retrieval.round_trips import WEIGHTS, RoundTrips
@@ -74,9 +72,7 @@ class Reader:
         if (k := lookup.neighbours) is None:
             return self._usual_space
         if k not in self._spaces:
-            space = self._spaces[k] = shared_space(self.task, self.alignment)
-            for each in (space.source_crowding, space.target_crowding):
-                each.known[:] = top_k(Scores.product(each.words, each.others), k)[1].mean(axis=1)
+            self._spaces[k] = SharedSpace.of(self._usual_space.source, self._usual_space.target, k)
         return self._spaces[k]
 
 

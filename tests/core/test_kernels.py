@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
 
 from bli_core.kernels import scores as scores_module
-from bli_core.kernels.assignment import assign
+from bli_core.kernels.assignment import assign, assign_sparse
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.sinkhorn import transport
 from bli_core.kernels.topk import top_k, top_k_both_ways
@@ -50,6 +51,23 @@ def test_one_pass_sorts_both_rows_and_columns(seed, rows, columns, k):
         expected = np.argsort(-side, axis=1, kind="stable")[:, :k]
         assert np.array_equal(found, expected)
         assert np.array_equal(values, np.take_along_axis(side, expected, 1))
+
+
+def test_a_product_in_tiles_gives_the_same_lists(monkeypatch):
+    monkeypatch.setattr(scores_module, "TILE_COLUMNS", 70)
+    left, right = (side.round(1) * 10 // 1 for side in low_rank(600, 4))
+    tiled, whole = Scores.product(left, right[:333]), Scores.of(left @ right[:333].T)
+    assert np.array_equal(top_k(tiled, 9, right[:333, 0]), top_k(whole, 9, right[:333, 0]))
+    for ours, expected in zip(top_k_both_ways(tiled, 9), top_k_both_ways(whole, 9), strict=True):
+        assert np.array_equal(ours, expected)
+
+
+@quick
+@given(seeds, st.integers(1, 70), st.sampled_from([0, 0.02, 0.2, 1]))
+def test_sparse_assignment_matches_scipy_even_without_a_full_matching(seed, size, density):
+    rng = np.random.default_rng(seed)
+    matrix = rng.random((size, size), np.float32) * (rng.random((size, size)) < density)
+    assert_optimal(matrix, assign_sparse(csr_array(matrix)), 1e-5)
 
 
 @quick
@@ -102,9 +120,9 @@ def test_extreme_sharpness_gives_a_finite_plan_and_an_honest_flag(sharpness):
 
 def test_scores_too_large_to_hold_give_the_same_answers(monkeypatch):
     left, right = low_rank(400, 20, dtype=np.float64)
-    held = Scores.held_product(left, right)
+    held = Scores.product(left, right).held()
     monkeypatch.setattr(scores_module, "HELD_ENTRIES", 10)
-    streamed = Scores.held_product(left, right)
+    streamed = Scores.product(left, right).held()
     assert np.array_equal(assign(held).columns, assign(streamed).columns)
     assert np.allclose(transport(held, 2).plan.toarray(), transport(streamed, 2).plan.toarray())
 

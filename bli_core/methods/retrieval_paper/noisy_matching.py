@@ -10,7 +10,7 @@ from numba import njit
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import HELD_ENTRIES, Scores, multiply
 from bli_core.kernels.topk import block_top_k, top_k
-from bli_core.retrieval.space import NEIGHBOURS
+from bli_core.retrieval.crowding import NEIGHBOURS
 
 TILE = 16
 

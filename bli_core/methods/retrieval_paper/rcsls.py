@@ -11,7 +11,7 @@ from bli_core.methods.retrieval_paper.presets import RCSLS
 from bli_core.methods.retrieval_paper.reporting import clamp_notes
 from bli_core.methods.retrieval_paper.spaces import linear_alignment, prepared
 from bli_core.progress import Progress
-from bli_core.retrieval.space import NEIGHBOURS
+from bli_core.retrieval.crowding import NEIGHBOURS
 
 
 def rcsls(

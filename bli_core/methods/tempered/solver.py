@@ -145,7 +145,7 @@ def _partners(problem: Problem, nodes: Nodes, attempt: Attempt) -> Indices:
         scores = Scores.of(np.concatenate(attempt.last_step.log_odds.map(lambda _, block: block)))
     else:
         space = attempt.maps.space()
-        scores = Scores.held_product(space.source[rows], space.target[columns])
+        scores = Scores.product(space.source[rows], space.target[columns])
     partners[rows] = columns[assign(scores).columns]
     return partners
 
