@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.arrays import Floats
-from bli_core.kernels.scores import multiply
+from bli_core.kernels.threads import map_row_blocks
 
 
 def unit(vectors: Floats) -> Floats:
@@ -19,7 +19,7 @@ def unit(vectors: Floats) -> Floats:
 OPERATIONS: dict[str, Callable[[Floats, Floats], Floats]] = {
     "unit": lambda vectors, _: unit(vectors),
     "add": np.add,
-    "multiply": multiply,
+    "multiply": np.matmul,
     "prelu": lambda vectors, slope: np.where(vectors > 0, vectors, slope * vectors),
     "tanh": lambda vectors, _: np.tanh(vectors),
 }
@@ -44,15 +44,28 @@ class Mapping:
         return Mapping((*self.layers, layer))
 
     def __call__(self, vectors: Floats) -> Floats:
+        """Each block of rows passes through all the layers while it is in the cache."""
+        empty = self._of_block(vectors[:0])
+        mapped = np.empty((len(vectors), empty.shape[1]), empty.dtype)
+        map_row_blocks(
+            lambda rows: np.copyto(mapped[rows], self._of_block(vectors[rows])), len(mapped)
+        )
+        return mapped
+
+    def _of_block(self, vectors: Floats) -> Floats:
         for layer in self.layers:
             vectors = OPERATIONS[layer.operation](vectors, layer.values)
         return vectors
 
 
+UNIT = Mapping().then("unit")
+
+
 def unit_centre_unit(vectors: Floats) -> Mapping:
     """The papers' normalisation, with the mean of `vectors`: unit length, centred, unit again."""
-    mean = unit(vectors).mean(axis=0, dtype=np.float64)
-    return Mapping().then("unit").then("add", -mean).then("unit")
+    sums = map_row_blocks(lambda rows: unit(vectors[rows]).sum(0, np.float64), len(vectors))
+    mean = np.sum(sums, axis=0) / len(vectors)
+    return UNIT.then("add", -mean).then("unit")
 
 
 def best_rotation(source: Floats, target: Floats, rng: np.random.Generator) -> Floats:

@@ -32,5 +32,6 @@ ROWS = {
         f"sweep --pair {{source}} {{target}} {{dictionary}} {OPEN} --methods procrustes "
         "--seeds 100 all --out {home}/sweep.csv"
     ),
+    "`bli inspect`": command("inspect {source} --max-words {words}"),
     "`bli runs export`": command("runs export {run} --out {home}/run.bli"),
 }

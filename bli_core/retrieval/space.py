@@ -7,7 +7,7 @@ import numpy as np
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import top_k
-from bli_core.mapping import unit
+from bli_core.mapping import UNIT
 from bli_core.retrieval.crowding import NEIGHBOURS, Crowding
 
 # Past this many word pairs, crowding is computed only for the targets that can win.
@@ -25,7 +25,7 @@ class SharedSpace:
 
     @classmethod
     def of(cls, source: Floats, target: Floats, neighbours: int = NEIGHBOURS) -> "SharedSpace":
-        source, target = unit(source), unit(target)
+        source, target = UNIT(source), UNIT(target)
         crowding = Crowding(source, target, neighbours), Crowding(target, source, neighbours)
         return cls(source, target, *crowding)
 

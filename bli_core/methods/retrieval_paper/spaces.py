@@ -1,10 +1,8 @@
 """Preparing both spaces for a linear method, and wrapping up its matrices."""
 
 from bli_core.arrays import Floats
-from bli_core.mapping import Mapping
+from bli_core.mapping import UNIT, Mapping
 from bli_core.methods.problem import Alignment, Problem
-
-UNIT = Mapping().then("unit")
 
 
 def prepared(
