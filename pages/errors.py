@@ -1,8 +1,8 @@
 """Which words went wrong, in what way, and for which methods."""
 
-from bli_app.sections.agreement import draw_agreement
-from bli_app.sections.error_lists import draw_frequency, draw_kinds
-from bli_app.sections.word_card import draw_word_card
+from bli_app.sections.errors.agreement import draw_agreement
+from bli_app.sections.errors.error_lists import draw_frequency, draw_kinds
+from bli_app.sections.errors.word_card import draw_word_card
 from bli_app.ui import session
 from bli_app.ui.run_facts import page_title
 from bli_app.ui.widgets import sections

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from bli_app.sections.run_list import draw_actions, draw_import, draw_run_list, draw_unreadable
-from bli_app.sections.shelf_contents import draw_allowance
-from bli_app.sections.ticked_runs import draw_comparison, draw_export
+from bli_app.sections.data.shelf_contents import draw_allowance
+from bli_app.sections.runs.run_list import draw_actions, draw_import, draw_run_list, draw_unreadable
+from bli_app.sections.runs.ticked_runs import draw_comparison, draw_export
 from bli_app.ui import session
 from bli_app.ui.exploring import leave_if_asked
 from bli_app.ui.notices import draw_notices

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from bli_app.sections.likeness import draw_likeness
-from bli_app.sections.spaces import draw_map, draw_neighbourhood
+from bli_app.sections.spaces.likeness import draw_likeness
+from bli_app.sections.spaces.word_map import draw_map, draw_neighbourhood
 from bli_app.ui import session
 from bli_app.ui.run_facts import page_title, pick_run
 from bli_app.ui.widgets import choice, sections

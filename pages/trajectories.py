@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from bli_app.sections.player import draw_player
-from bli_app.sections.playground import draw_playground
-from bli_app.sections.steps import draw_curves, draw_landscape, draw_rounds
+from bli_app.sections.trajectories.player import draw_player
+from bli_app.sections.trajectories.playground import draw_playground
+from bli_app.sections.trajectories.steps import draw_curves, draw_landscape, draw_rounds
 from bli_app.ui import session
 from bli_app.ui.run_facts import page_title
 from bli_app.ui.widgets import sections

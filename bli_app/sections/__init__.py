@@ -1,1 +1,1 @@
-"""The larger parts of pages, a tab or a chapter each."""
+"""The larger parts of pages, in a folder for each page. The modules here serve several pages."""

@@ -6,9 +6,9 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
-from bli_app.sections import drafts
 from bli_app.sections.build.known_pairs import MOST_TAKEN, take_pairs
-from bli_app.sections.drafts import LISTS, PATH, PRESENT, SIDES, TYPE, UPLOAD, key, value
+from bli_app.sections.data import drafts
+from bli_app.sections.data.drafts import LISTS, PATH, PRESENT, SIDES, TYPE, UPLOAD, key, value
 from bli_app.server.building import Project
 from bli_app.server.incoming import most_words
 from bli_app.ui import session

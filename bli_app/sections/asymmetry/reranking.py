@@ -8,13 +8,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.asymmetry import weight_curves
 from bli_app.sections.analysing import Points, p_text
-from bli_app.sections.reranking_controls import (
+from bli_app.sections.asymmetry.reranking_controls import (
     pick_reranking,
     pick_similarity,
     set_reranking,
     similarity_text,
 )
-from bli_app.sections.round_trip import surveyed
+from bli_app.sections.asymmetry.round_trip import surveyed
 from bli_app.sections.word_tables import spelled, words_table
 from bli_app.ui.session import View
 from bli_app.ui.waiting import on_request

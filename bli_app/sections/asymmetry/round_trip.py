@@ -5,7 +5,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.round_trip import back_rank_text, round_trip
 from bli_app.sections.analysing import searched, selects_word
-from bli_app.sections.reranking_controls import pick_reranking, pick_similarity, similarity_text
+from bli_app.sections.asymmetry.reranking_controls import (
+    pick_reranking,
+    pick_similarity,
+    similarity_text,
+)
 from bli_app.sections.word_tables import spelled, trip_table
 from bli_app.server.memo import memoised
 from bli_app.ui.session import View

@@ -10,8 +10,8 @@ from bli_app.figures.asymmetry import hub_bars, neighbour_links, outcome_histogr
 from bli_app.figures.scores import score_bars
 from bli_app.figures.style import ACCENT, NEUTRAL
 from bli_app.sections.analysing import on_click, searched, selects_word
-from bli_app.sections.reranking_controls import pick_similarity, similarity_text
-from bli_app.sections.round_trip import surveyed
+from bli_app.sections.asymmetry.reranking_controls import pick_similarity, similarity_text
+from bli_app.sections.asymmetry.round_trip import surveyed
 from bli_app.sections.word_tables import hubness_table, spelled, ticked, words_table
 from bli_app.ui.session import View
 from bli_app.ui.widgets import chart, counted, heading, linked, plain, table
