@@ -1,14 +1,11 @@
 """The languages and dictionaries that one person can use: the bundled ones and their own."""
 
-import hashlib
 import json
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from pathlib import Path
-from typing import TypeVar
 
 from bli_core.errors import InputError
 from bli_core.inputs import bundled
@@ -16,38 +13,20 @@ from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import format_size
 from bli_core.inputs.vectors import Vectors, caseless
 from bli_core.storage.atomic import atomic_write
-from bli_core.storage.store import DAMAGE, FORMAT_VERSION, Store, files_in, require_format
+from bli_core.storage.shelf_entries import (
+    AddedDictionary,
+    AddedLanguage,
+    Entry,
+    encoded,
+    entry_path,
+    read_entries,
+)
+from bli_core.storage.store import Store, files_in
 
 BUNDLED = "bundled"
 LOCAL = "local"
 LONGEST_NAME = 60
 VISITOR_BYTES = 500_000_000
-
-
-@dataclass(frozen=True)
-class AddedLanguage:
-    """`vectors` is the digest under which the store keeps them."""
-
-    name: str
-    words: int
-    dimension: int
-    vectors: str
-    notes: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class AddedDictionary:
-    """It serves both directions between two languages, given by code or added name."""
-
-    name: str
-    source: str
-    target: str
-    pairs: tuple[tuple[str, str], ...]
-    notes: tuple[str, ...]
-
-
-Entry = TypeVar("Entry", AddedLanguage, AddedDictionary)
-_FOLDERS = {AddedLanguage: "languages", AddedDictionary: "dictionaries"}
 
 
 @dataclass(frozen=True)
@@ -93,10 +72,10 @@ class Shelf:
             )
 
     def added_languages(self) -> dict[str, AddedLanguage]:
-        return self._entries(AddedLanguage)[0]
+        return read_entries(self.folder, AddedLanguage)[0]
 
     def added_dictionaries(self) -> dict[str, AddedDictionary]:
-        return self._entries(AddedDictionary)[0]
+        return read_entries(self.folder, AddedDictionary)[0]
 
     def problems(self) -> list[str]:
         """Why some entries cannot be read. They are left as they are."""
@@ -202,11 +181,11 @@ class Shelf:
         """Its dictionaries stay, and serve again if the name returns. Saved runs stay whole."""
         with self.store.locked():
             if (entry := self.added_languages().get(name)) is not None:
-                self._path(AddedLanguage, name).unlink()
+                entry_path(self.folder, AddedLanguage, name).unlink()
                 self.store.drop_unused_vectors([entry.vectors])
 
     def remove_dictionary(self, name: str) -> None:
-        self._path(AddedDictionary, name).unlink(missing_ok=True)
+        entry_path(self.folder, AddedDictionary, name).unlink(missing_ok=True)
 
     def _opens(self, language: str) -> bool:
         with suppress(InputError):
@@ -225,53 +204,17 @@ class Shelf:
         }
 
     def _unreadable(self) -> dict[Path, str]:
-        return self._entries(AddedLanguage)[1] | self._entries(AddedDictionary)[1]
-
-    def _path(self, kind: type[Entry], name: str) -> Path:
-        key = hashlib.sha256(name.encode()).hexdigest()[:20]
-        return self.folder / _FOLDERS[kind] / f"{key}.json"
+        return (
+            read_entries(self.folder, AddedLanguage)[1]
+            | read_entries(self.folder, AddedDictionary)[1]
+        )
 
     def _write(self, entry: Entry) -> None:
-        content = json.dumps(
-            {"format": FORMAT_VERSION, **asdict(entry)}, ensure_ascii=False
-        ).encode()
+        content = encoded(entry)
         if isinstance(entry, AddedDictionary):
             self.require_room(len(content))
-        with atomic_write(self._path(type(entry), entry.name)) as file:
+        with atomic_write(entry_path(self.folder, type(entry), entry.name)) as file:
             file.write(content)
-
-    def _entries(self, kind: type[Entry]) -> tuple[dict[str, Entry], dict[Path, str]]:
-        entries, problems = {}, {}
-        for path in files_in(self.folder / _FOLDERS[kind], "*.json"):
-            try:
-                status = path.stat()
-                entry = _read_entry(path, (status.st_ino, status.st_mtime_ns, status.st_size))
-                if path != self._path(kind, entry.name):
-                    raise ValueError("The name has changed.")
-            except InputError as error:
-                problems[path] = str(error)
-            except (*DAMAGE, AttributeError):
-                problems[path] = (
-                    f"One of the added {_FOLDERS[kind]} is damaged. Add its file again."
-                )
-            else:
-                assert isinstance(entry, kind)
-                entries[entry.name] = entry
-        return dict(sorted(entries.items())), problems
-
-
-@lru_cache(maxsize=256)
-def _read_entry(path: Path, version: tuple[int, ...]) -> AddedLanguage | AddedDictionary:
-    """`version` only tells the cache that the file has changed."""
-    fields = json.loads(path.read_bytes())
-    require_format(fields.pop("format"), path.name)
-    fields["notes"] = tuple(fields["notes"])
-    if path.parent.name == _FOLDERS[AddedDictionary]:
-        fields["pairs"] = tuple((source, target) for source, target in fields["pairs"])
-        return AddedDictionary(**fields)
-    if not (fields["vectors"].isascii() and fields["vectors"].isalnum()):
-        raise ValueError("That is no digest.")
-    return AddedLanguage(**fields)
 
 
 def _total_size(paths: Iterable[Path]) -> int:

@@ -13,7 +13,8 @@ from bli_app.ui.notices import draw_notices
 from bli_app.ui.widgets import heading, notes, plain, table
 from bli_core.inputs.bundled import bundled_catalog
 from bli_core.inputs.limits import format_size
-from bli_core.storage.shelf import VISITOR_BYTES, AddedDictionary, AddedLanguage, Shelf
+from bli_core.storage.shelf import VISITOR_BYTES, Shelf
+from bli_core.storage.shelf_entries import AddedDictionary, AddedLanguage
 
 
 def draw_problems() -> None:
