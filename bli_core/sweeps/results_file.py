@@ -21,8 +21,14 @@ def read_rows(path: Path) -> list[Row]:
             start = file.read(2 * len(HEADER))
             if not start:
                 return []
-            if from_csv(start) is not None:
-                return from_csv(start + file.read()) or []
+            if from_csv(start.partition(b"\n")[0]) is not None:
+                try:
+                    return from_csv(start + file.read()) or []
+                except ValueError as error:
+                    raise InputError(
+                        f"In {path.name}, {error}, so the file was left alone. "
+                        "Remove that line, or choose another name for the output."
+                    ) from error
     raise InputError(
         f"{path.name} exists and is not a sweep's table, so it was left alone. "
         "Choose another name for the output."

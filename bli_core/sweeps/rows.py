@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from bli_core.inputs.exports import table_bytes
@@ -69,16 +68,29 @@ def to_csv(rows: Iterable[Row]) -> bytes:
 
 
 def from_csv(content: bytes) -> list[Row] | None:
-    """The rows that are whole, or None if this is no sweep's table."""
+    """The rows, or None if this is no sweep's table. A last line without its ending is dropped.
+
+    Any other line that is no row raises ValueError: a person wrote it, so it must not be lost.
+    """
     header, *lines = content.split(b"\n")
     if header.decode("utf-8-sig", "replace").strip() != ",".join(COLUMNS):
         return None
     rows = []
-    for line in lines[:-1]:
-        with suppress(ValueError, csv.Error):
-            cells = zip(COLUMNS.items(), next(csv.reader([line.decode()])), strict=True)
-            rows.append({name: read(text) if text else None for (name, read), text in cells})
+    for number, line in enumerate(lines[:-1], 2):
+        if line.strip(b", \r"):
+            try:
+                rows.append(_row(line))
+            except (ValueError, csv.Error) as error:
+                raise ValueError(f"line {number:,} is not a sweep's row") from error
     return rows
+
+
+def _row(line: bytes) -> Row:
+    cells = zip(COLUMNS.items(), next(csv.reader([line.decode()])), strict=True)
+    row = {name: read(text) if text else None for (name, read), text in cells}
+    if not row["key"] or row["status"] not in (OK, SKIPPED, FAILED):
+        raise ValueError("It has no key or no status.")
+    return row
 
 
 def to_frame(rows: Iterable[Row]) -> "pd.DataFrame":

@@ -121,6 +121,31 @@ def test_an_unrelated_file_is_never_touched(out, name, content):
     assert {path.name: path.read_bytes() for path in out.parent.iterdir()} == {name: content}
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda row: row + b",my note",
+        lambda row: b"mean of the above" + b"," * row.count(b","),
+        lambda row: row.replace(b",ok,", b",doubtful,"),
+    ],
+)
+def test_what_a_person_wrote_in_the_table_is_never_lost(out, edit):
+    run_sweep(grid(), out)
+    lines = out.read_bytes().split(b"\r\n")
+    lines[2] = edit(lines[2])
+    out.write_bytes(edited := b"\r\n".join(lines))
+    with pytest.raises(InputError, match=r"line 3 .* left alone"):
+        run_sweep(grid(), out)
+    assert out.read_bytes() == edited
+
+
+def test_a_table_that_was_sorted_and_saved_again_resumes(out):
+    run_sweep(grid(), out)
+    header, *lines = out.read_text("utf-8-sig").replace("True", "TRUE").splitlines()
+    out.write_text("\n".join([header, *reversed(lines), "," * header.count(","), "", ""]))
+    assert not computed(grid(), out)
+
+
 def test_two_sweeps_cannot_write_one_file(out):
     def second(share, message):
         if message.startswith("Cell 2"):
