@@ -26,7 +26,7 @@ SHIPPED = "bundled"
 SOME_FAILED = 1
 LISTED_PROBLEMS = 10
 _GRID_ONLY = ("pair", "retrievals", "repeats", "protocol", "random_seed", "isomorphism")
-_NARROWING = ("pairs", "seeds", "methods", "vocabulary", "data")
+_NARROWING = ("pairs", "seeds", "methods", "vocabulary", "data", "published")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +39,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=f"{', '.join(PRESETS)}, or {SHIPPED} for the app's precomputed sweep. "
         "--pairs, --seeds and --methods keep a part of it",
+    )
+    parser.add_argument(
+        "--published",
+        action="store_true",
+        default=None,
+        help="run a preset's methods with their papers' settings, which are much slower",
     )
     parser.add_argument(
         "--out",
@@ -102,6 +108,8 @@ def run(arguments: argparse.Namespace) -> int:
     from bli_core.sweeps.running import run_sweep
 
     out = expanded(arguments.out or f"{arguments.preset or 'sweep'}.csv")
+    if out.suffix.lower() in (".tsv", ".xlsx"):
+        raise InputError(f"--out is always a CSV. Use --table for a summary as {out.suffix}.")
     table_file = arguments.table and _checked_table_file(expanded(arguments.table), out)
     grids, supply = _grids(arguments)
     progress = stderr_progress()
@@ -141,6 +149,8 @@ def _grids(arguments: argparse.Namespace) -> tuple[list["Grid"], "Supply | None"
         raise InputError(f"{folder} is not a folder.")
     seeds = [None if count == "all" else count for count in arguments.seeds or ()]
     if arguments.preset is None:
+        if arguments.published:
+            raise InputError("--published needs a --preset. In a grid, write vecmap:preset=paper.")
         return [_own_grid(arguments, seeds, folder)], None
     for name in _GRID_ONLY + _NARROWING * (arguments.preset == SHIPPED):
         if getattr(arguments, name) is not None:
@@ -152,7 +162,7 @@ def _grids(arguments: argparse.Namespace) -> tuple[list["Grid"], "Supply | None"
     names = [MethodChoice.parse(text).name for text in methods]
     preset = PRESETS[arguments.preset].narrowed(arguments.pairs or (), seeds, names)
     supply = Supply.of(preset, Holdings(folder=folder or Path()))
-    return supply.grids(methods, arguments.vocabulary), supply
+    return supply.grids(methods, arguments.vocabulary, bool(arguments.published)), supply
 
 
 def _own_grid(
@@ -188,7 +198,7 @@ def _own_grid(
 
 
 def _checked_table_file(path: Path, out: Path) -> Path:
-    if path.suffix not in (".csv", ".tsv", ".xlsx"):
+    if path.suffix.lower() not in (".csv", ".tsv", ".xlsx"):
         raise InputError(f"Give --table a name that ends in .csv, .tsv or .xlsx, not {path.name}.")
     if path.exists() or path.resolve() == out.resolve():
         raise InputError(f"{path.name} is taken. Choose another name for --table.")
@@ -237,7 +247,7 @@ def _write(table: "pd.DataFrame", path: Path) -> None:
 
     cells = table.astype(object).where(table.notna(), None).itertuples(index=False, name=None)
     with atomic_write(path) as file:
-        file.write(table_bytes(list(table.columns), cells, path.suffix[1:]))  # type: ignore[arg-type]
+        file.write(table_bytes(list(table.columns), cells, path.suffix[1:].lower()))  # type: ignore[arg-type]
 
 
 def _conclude(sweep: "Sweep", out: Path) -> None:

@@ -76,6 +76,25 @@ def pick_language(label: str, key: str, names: dict[str, str], usual: str) -> st
     return str(st.selectbox(label, codes, index, names.__getitem__, **linked(key, usual)))
 
 
+def pick_vocabulary(
+    key: str,
+    usual: int | None,
+    hint: str = "The most words a side: dictionary pairs if closed, frequent words if open.",
+) -> int | None:
+    """Where `usual` is None, the field may be left empty, for all words."""
+    words: int | None = st.number_input(
+        "Vocabulary",
+        2,
+        DEFAULT_WORDS,
+        usual,
+        step=500,
+        placeholder="All words" if usual is None else None,
+        help=hint,
+        **linked(key, usual),
+    )
+    return words
+
+
 def _languages(shelf: Shelf) -> tuple[str, str]:
     names = shelf.languages()
     partners = {code: shelf.partners(code) for code in names}
@@ -110,15 +129,8 @@ def _sizes(closed: bool, every_pair: bool) -> tuple[int | None, int | None]:
         **linked("seeds", EXAMPLE.recipe.seeds),
     )
     usual = EXAMPLE.recipe.vocabulary if closed else OPEN_VOCABULARY
-    vocabulary = right.number_input(
-        "Vocabulary",
-        2,
-        DEFAULT_WORDS,
-        usual,
-        step=500,
-        help="The most words a side: dictionary pairs if closed, frequent words if open.",
-        **linked("vocabulary" if closed else "candidates", usual),
-    )
+    with right:
+        vocabulary = pick_vocabulary("vocabulary" if closed else "candidates", usual)
     return None if every_pair else seeds, vocabulary
 
 

@@ -15,6 +15,7 @@ from bli_core.inputs.foreign_formats import refuse_foreign_format
 from bli_core.inputs.languages import LANGUAGES
 from bli_core.inputs.vector_layout import find_layout
 from bli_core.progress import Progress, silent
+from bli_core.storage import receipts
 from bli_core.storage.atomic import atomic_write
 
 PUBLISHER_URL = "https://dl.fbaipublicfiles.com/"
@@ -143,6 +144,8 @@ def download_vectors(
                 file.write(line + b"\n")
                 if done % 100 == 0 or done == wanted:
                     progress(done / wanted, f"Downloading {name}: {done:,} of {wanted:,} words")
+    if corpus == "wiki" and max_words >= limits.DEFAULT_WORDS:  # As the papers use them.
+        receipts.record_vectors(name, destination)
     return wanted
 
 
@@ -169,6 +172,7 @@ def download_dictionary(
     progress(1.0, f"Downloaded {name}")
     with atomic_write(destination) as file:
         file.write(data)
+    receipts.record_dictionary(name, bytes(data))
     return pairs
 
 

@@ -34,6 +34,16 @@ class MethodChoice:
         changed = (each.name for each in method.options if values[each.name] != each.default)
         return cls(name, tuple((key, values[key]) for key in changed))
 
+    @classmethod
+    def published(cls, name: str) -> "MethodChoice":
+        """With its paper's settings: the defaults, and the `paper` preset if it has presets."""
+        has_presets = any(option.name == "preset" for option in method_named(name).options)
+        return cls.parse(f"{name}:preset=paper" if has_presets else name)
+
+    @property
+    def text(self) -> str:
+        return f"{self.name}:{self.options_text}" if self.options else self.name
+
     @property
     def options_text(self) -> str:
         return ",".join(f"{name}={value}" for name, value in self.options)

@@ -6,7 +6,7 @@ from itertools import product
 
 import pandas as pd
 
-from bli_core.sweeps.choices import ISOMORPHISM
+from bli_core.sweeps.choices import ISOMORPHISM, MethodChoice
 from bli_core.sweeps.grid import split_codes
 from bli_core.sweeps.papers import PAPERS, language_code
 from bli_core.sweeps.presets import Preset, Slot
@@ -28,7 +28,7 @@ def compare(preset: Preset, rows: Iterable[Row]) -> pd.DataFrame:
     """A row for each value of the preset, with `column`, `ours`, `paper` and `Comparable`.
 
     The columns before those say which row of the table it is in. `Comparable` is empty where we
-    have no value, `yes` on the papers' own data, and otherwise `no` with the reason.
+    have no value, `yes` on the papers' own data and settings, and otherwise `no` with the reason.
     """
     ours = _by_place(preset, rows)
     by_seeds = preset.protocol == "closed" and not preset.measures_isomorphism
@@ -151,7 +151,14 @@ def _comparability(row: Row) -> str:
         return f"no: {row['data']} data"
     if row.get("protocol") == "open" and row["test"] is None:
         return "no: other test words"
-    return YES if row.get("vocabulary") is None else "no: fewer words"
+    if row.get("vocabulary") is not None:
+        return "no: fewer words"
+    if row["method"] == ISOMORPHISM:
+        return YES
+    options = row.get("options") or ""
+    if options == MethodChoice.published(row["method"]).options_text:
+        return YES
+    return "no: other options" if options else "no: fast preset"
 
 
 def _verdict(verdicts: Iterable[str]) -> str:

@@ -11,11 +11,13 @@ from bli_core.inputs.bundled import bundled_languages, bundled_partners
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.inputs.vectors import Vectors
+from bli_core.storage import receipts
 from bli_core.storage.shelf import BUNDLED, Shelf
 from bli_core.sweeps.grid import Pair
 from bli_core.sweeps.material import Material
 
 PAPERS = "papers"
+UNVERIFIED = "unverified"
 OTHER = "other"
 
 DIMENSION = 300
@@ -35,17 +37,21 @@ def language_code(name: str) -> str:
 
 
 def origin(material: Material) -> str:
-    """`PAPERS` if every part has the publisher's name and its full size, else bundled or other."""
+    """`PAPERS` if every part is whole and equals its download; `UNVERIFIED` if it only looks so."""
     sides = (material.source, material.target)
     if material.dictionary.name == BUNDLED and material.test is None:
         return BUNDLED
     if not all(map(_is_wikipedia, sides)):
         return OTHER
     codes = (language_code(material.source.name), language_code(material.target.name))
-    whole = _is_split(material.dictionary, codes, "train") and (
-        material.test is None or _is_split(material.test, codes, "test")
+    splits = {"train": material.dictionary} | ({"test": material.test} if material.test else {})
+    if not all(_is_split(each, codes, split) for split, each in splits.items()):
+        return OTHER
+    verified = all(map(receipts.are_downloaded_vectors, map(_vectors_name, codes), sides)) and all(
+        receipts.is_downloaded_dictionary(_dictionary_name(codes, split), each, *sides)
+        for split, each in splits.items()
     )
-    return PAPERS if whole else OTHER
+    return PAPERS if verified else UNVERIFIED
 
 
 def _is_wikipedia(vectors: Vectors) -> bool:
@@ -60,6 +66,10 @@ def _is_whole(code: str, words: int) -> bool:
 def _is_split(dictionary: Dictionary, codes: tuple[str, str], split: str) -> bool:
     named = dictionary.name.rpartition("/")[2] == _dictionary_name(codes, split)
     return named and len({word for word, _ in dictionary.pairs}) in SOURCE_WORDS[split]
+
+
+def _vectors_name(code: str) -> str:
+    return f"wiki.{code}.vec"
 
 
 def _dictionary_name(codes: tuple[str, str], split: str) -> str:
@@ -87,11 +97,11 @@ class Holdings:
         splits = ("train", "test") if tested else ("train",)
         (source, first), (target, second) = map(self._vectors, codes)
         lists = [self._dictionary(codes, split) for split in splits]
-        commands = [*filter(None, (first, second))] + [
-            self._command(["dictionary", *codes, "--split", split], _dictionary_name(codes, split))
-            for split, found in zip(splits, lists, strict=True)
-            if found is None
-        ]
+        commands = [*filter(None, (first, second))]
+        for split, found in zip(splits, lists, strict=True):
+            name = _dictionary_name(codes, split)
+            if found is None or not receipts.has_receipt(name):
+                commands.append(self._command(["dictionary", *codes, "--split", split], name))
         training, test = lists[0], lists[1] if tested else None
         pair = None
         if training and source and target:
@@ -103,7 +113,7 @@ class Holdings:
         return Found(pair, tuple(commands))
 
     def _vectors(self, code: str) -> tuple[Path | str | None, str | None]:
-        """The largest copy, and the command that is needed unless it is whole."""
+        """The largest copy, and the command that is needed unless it was downloaded whole."""
         name = downloads.vectors_offer(code, "wiki", DEFAULT_WORDS).file_name
         copies: dict[Path | str, int] = {
             each: self._languages[each].words
@@ -113,9 +123,10 @@ class Holdings:
         if file := self._file(name):
             copies[file] = _stated_words(file)
         best = max(copies, key=copies.__getitem__, default=None)
-        if best is not None and _is_whole(code, min(copies[best], DEFAULT_WORDS)):
+        whole = best is not None and _is_whole(code, min(copies[best], DEFAULT_WORDS))
+        if whole and receipts.has_receipt(name):
             return best, None
-        return best, self._command(["vectors", code, *["--force"] * bool(file)], name)
+        return best, self._command(["vectors", code], name)
 
     def _dictionary(self, codes: tuple[str, str], split: str) -> Dictionary | Path | None:
         name = _dictionary_name(codes, split)
@@ -126,6 +137,8 @@ class Holdings:
         return self.folder / name if self.folder and (self.folder / name).is_file() else None
 
     def _command(self, words: list[str], name: str) -> str:
+        if self._file(name):
+            words = [*words, "--force"]
         if self.folder is not None and self.folder != Path():
             words = [*words, "--out", str(self.folder / name)]
         return shlex.join(["bli", "download", *words])

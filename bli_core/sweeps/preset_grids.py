@@ -39,8 +39,13 @@ class Supply:
         """What fetches all that is missing."""
         return list(dict.fromkeys(line for each in self.found.values() for line in each.commands))
 
-    def grids(self, methods: Sequence[str] = (), vocabulary: int | None = None) -> list[Grid]:
-        """`methods` may give options to the preset's own, as in `vecmap:preset=paper`."""
+    def grids(
+        self, methods: Sequence[str] = (), vocabulary: int | None = None, published: bool = False
+    ) -> list[Grid]:
+        """`methods` may give options to the preset's own, as in `goat:max_steps=10`.
+
+        With `published`, those that are given no options take their papers' settings.
+        """
         preset = self.preset
         pairs = {name: found.pair for name, found in self.found.items() if found.pair}
         if not pairs:
@@ -54,15 +59,25 @@ class Supply:
             once = {frozenset(split_codes(name)): name for name in reversed(pairs)}.values()
             grids.append(Grid([pairs[name] for name in pairs if name in once], isomorphism=True))
         if preset.methods:
-            given = {MethodChoice.parse(text).name: text for text in methods}
             grids.append(
                 Grid(
                     list(pairs.values()),
                     preset.seeds,
-                    [given.get(name, name) for name in preset.methods],
+                    [_with_options(name, methods, published) for name in preset.methods],
                     preset.retrievals,
                     protocol=preset.protocol,
                     vocabulary=vocabulary,
                 )
             )
         return grids
+
+
+def _with_options(name: str, methods: Sequence[str], published: bool) -> str:
+    given = {MethodChoice.parse(text): text for text in methods if text.partition(":")[0] == name}
+    if len(given) > 1:
+        raise InputError(
+            f"A preset has one column for {name}, so give it once. "
+            "To compare options, run a grid without a preset."
+        )
+    text = next(iter(given.values()), name)
+    return MethodChoice.published(name).text if published and text == name else text

@@ -38,12 +38,13 @@ class Request:
     repeats: int = 1
     protocol: Protocol = "closed"
     isomorphism: bool = False
+    published: bool = False
 
     def grids(self, holdings: Holdings) -> list[Grid]:
         if self.name != OWN_GRID:
             codes = [pair for (pair,) in self.pairs]
             preset = preset_named(self.name).narrowed(codes, self.seeds, self.methods)
-            return Supply.of(preset, holdings).grids(vocabulary=self.vocabulary)
+            return Supply.of(preset, holdings).grids((), self.vocabulary, self.published)
         pairs = [Pair(*names, shelf=holdings.shelf) for names in self.pairs]  # type: ignore[arg-type,misc]
         return [
             Grid(

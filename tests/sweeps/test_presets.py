@@ -1,6 +1,8 @@
 """The papers' tables: their published values, their data, and the sweep that ships."""
 
 import shlex
+import shutil
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -8,6 +10,8 @@ from planted import planted_languages
 from sweep_inputs import write_pairs, write_vectors
 
 from bli_core import Dictionary, InputError, run_sweep
+from bli_core.inputs import downloads
+from bli_core.inputs.vector_files import read_vectors
 from bli_core.storage.shelf import Shelf
 from bli_core.sweeps import papers, shipped
 from bli_core.sweeps.choices import Lookup
@@ -29,13 +33,33 @@ def small_papers(monkeypatch):
     monkeypatch.setattr(papers, "SOURCE_WORDS", {"train": [70], "test": [30]})
 
 
-def download(folder, code="bn", test=True):
+def lookalikes(folder, code="bn", test=True):
     write_vectors(folder / "wiki.en.vec", ENGLISH)
     write_vectors(folder / f"wiki.{code}.vec", BENGALI)
     write_pairs(folder / f"en-{code}.0-5000.txt", TRAINING)
     if test:
         write_pairs(folder / f"en-{code}.5000-6500.txt", TEST)
     return Holdings(folder=folder)
+
+
+@pytest.fixture
+def download(tmp_path, tmp_path_factory, monkeypatch):
+    """Downloads into `tmp_path`, from a publisher of the planted files."""
+    publisher = tmp_path_factory.mktemp("publisher")
+    monkeypatch.setattr(
+        downloads, "fetch", lambda _, name: nullcontext(iter([(publisher / name).read_bytes()]))
+    )
+
+    def download(code="bn", test=True, words=200_000):
+        lookalikes(publisher, code)
+        for each in ("en", code):
+            downloads.download_vectors(each, "wiki", words, tmp_path / f"wiki.{each}.vec")
+        for split in ("train", "test")[: 1 + test]:
+            name = downloads.dictionary_offer("en", code, split).file_name
+            downloads.download_dictionary("en", code, split, tmp_path / name)
+        return Holdings(folder=tmp_path)
+
+    return download
 
 
 def first_row(preset, holdings, **options):
@@ -79,25 +103,79 @@ def test_no_table_takes_a_lambda_that_could_have_come_from_test_words():
                 assert bool(lookup.tuned) != (preset.figure == "lambda")
 
 
-def test_the_papers_own_files_are_comparable_unless_words_are_left_out(tmp_path, small_papers):
-    holdings = download(tmp_path)
+def test_the_papers_own_files_are_comparable_unless_words_are_left_out(download, small_papers):
+    holdings = download()
     assert Supply.of(TABLE_1, holdings).commands == []
     row = first_row(TABLE_1, holdings)
     assert (row["Procrustes"], row["Procrustes (paper)"], row["Comparable"]) == (100, 0, "yes")
     assert first_row(TABLE_1, holdings, vocabulary=50)["Comparable"] == "no: fewer words"
 
 
-def test_downloads_that_the_app_added_serve_too(small_papers):
+def test_downloads_that_the_app_added_serve_too(tmp_path, download, small_papers):
+    download()
     shelf = Shelf()
-    shelf.add_language("wiki.en", ENGLISH)
-    shelf.add_language("wiki.bn", BENGALI)
+    for name in ("wiki.en", "wiki.bn"):
+        shelf.add_language(name, read_vectors(tmp_path / f"{name}.vec"))
     shelf.add_dictionary("en-bn.0-5000.txt", "wiki.en", "wiki.bn", Dictionary("", TRAINING))
     assert first_row(TABLE_1, Holdings())["Comparable"] == "yes"
     assert Supply.of(TABLE_1, Holdings(Shelf("visitor"))).absent == ["en-bn"]
 
 
+def test_files_of_the_right_names_and_sizes_are_unverified_until_they_equal_a_download(
+    tmp_path, download, small_papers
+):
+    (copies := tmp_path / "copies").mkdir()
+    holdings = lookalikes(copies)
+    assert first_row(TABLE_1, holdings)["Comparable"] == "no: unverified data"
+    assert ["--force" in line for line in Supply.of(TABLE_1, holdings).commands] == [True] * 3
+    download()
+    assert first_row(TABLE_1, holdings)["Comparable"] == "yes"
+
+
+@pytest.mark.parametrize("changed", ["vectors", "dictionary"])
+def test_a_download_that_was_changed_is_unverified(tmp_path, download, small_papers, changed):
+    holdings = download()
+    if changed == "vectors":
+        write_vectors(tmp_path / "wiki.bn.vec", replace(BENGALI, matrix=BENGALI.matrix + 0.01))
+    else:
+        write_pairs(tmp_path / "en-bn.0-5000.txt", TRAINING[::-1])
+    assert first_row(TABLE_1, holdings)["Comparable"] == "no: unverified data"
+
+
+def test_a_later_download_of_fewer_words_keeps_the_whole_one_verified(
+    tmp_path, download, small_papers
+):
+    download()
+    whole = shutil.copytree(tmp_path, tmp_path / "whole")
+    download(words=50)
+    assert first_row(TABLE_1, Holdings(folder=whole))["Comparable"] == "yes"
+
+
+def test_a_download_succeeds_where_no_receipt_can_be_kept(own_home, download, small_papers):
+    (own_home / "receipts").touch()
+    assert first_row(TABLE_1, download())["Comparable"] == "no: unverified data"
+
+
+@pytest.mark.parametrize(
+    ("method", "published", "verdict"),
+    [
+        ("iter-goat", False, "no: fast preset"),
+        ("iter-goat", True, "yes"),
+        ("iter-goat:preset=paper", False, "yes"),
+        ("iter-goat:preset=paper,start=random", False, "no: other options"),
+        ("iter-goat:preset=fast", True, "no: fast preset"),
+    ],
+)
+def test_only_the_published_settings_are_comparable(
+    download, small_papers, method, published, verdict
+):
+    preset = PRESETS["goat-table-a5"].narrowed(["en-bn"], [25], ["iter-goat"])
+    row = first_row(preset, download(), methods=[method], published=published)
+    assert row["Comparable"] == verdict
+
+
 def test_the_publishers_names_alone_make_nothing_comparable(tmp_path):
-    holdings = download(tmp_path)
+    holdings = lookalikes(tmp_path)
     assert first_row(TABLE_1, holdings)["Comparable"] == "no: other data"
     out = shlex.quote(str(tmp_path / "wiki.en.vec"))
     assert (
@@ -106,9 +184,9 @@ def test_the_publishers_names_alone_make_nothing_comparable(tmp_path):
 
 
 @pytest.mark.parametrize(("test", "verdict"), [(True, "yes"), (False, "no: other test words")])
-def test_the_open_protocol_needs_the_test_dictionary_too(tmp_path, small_papers, test, verdict):
+def test_the_open_protocol_needs_the_test_dictionary_too(download, small_papers, test, verdict):
     preset = PRESETS["retrieval-table-1"].narrowed(["en-th"], methods=["vecmap"])
-    row = first_row(preset, download(tmp_path, "th", test))
+    row = first_row(preset, download("th", test), published=True)
     assert (row["BRSR (paper)"], row["Comparable"]) == (25.6, verdict)
     assert row["BRSR"] > 90
 

@@ -120,6 +120,16 @@ def test_every_preset_opens_on_precomputed_values(preset):
     assert "bli download vectors en" in app.code[0].value
 
 
+def test_the_page_can_ask_for_the_published_settings(monkeypatch):
+    requests = []
+    monkeypatch.setattr(sweeping, "start", lambda _, request, *__: requests.append(request))
+    app = drawn(experiment="GOAT paper", goat_preset="Table A5")
+    app.toggle("goat-table-a5.published").set_value(True).run()
+    app.button("sweep_run").click().run()
+    (grid,) = requests[0].grids(sweeping.holdings(Shelf()))
+    assert grid.methods == ["iter-procrustes", "iter-sgm:preset=paper", "iter-goat:preset=paper"]
+
+
 @pytest.mark.parametrize(
     "kept",
     [{"method": "isomorphism"}, {"source": "de", "method": "goat"}, {"status": "failed"}],

@@ -5,9 +5,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.sections.experiments import results, steering
 from bli_app.ui import session
-from bli_app.ui.controls import OPEN_VOCABULARY, PROTOCOLS
+from bli_app.ui.controls import OPEN_VOCABULARY, PROTOCOLS, pick_vocabulary
 from bli_app.ui.widgets import choice, linked, plain
-from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.methods.registry import METHODS
 from bli_core.storage.shelf import BUNDLED, Shelf
 from bli_core.sweeps.choices import OWN
@@ -115,7 +114,7 @@ def _several(label: str, labels: dict[str, str], usual: list[str], hint: str) ->
     )
 
 
-def _sizes(closed: bool) -> tuple[int, int]:
+def _sizes(closed: bool) -> tuple[int, int | None]:
     left, right = st.columns(2, gap="xsmall")
     repeats = left.number_input(
         "Repeats",
@@ -126,15 +125,8 @@ def _sizes(closed: bool) -> tuple[int, int]:
         **linked("grid_repeats", 1),
     )
     usual = CLOSED_VOCABULARY if closed else OPEN_VOCABULARY
-    vocabulary = right.number_input(
-        "Vocabulary",
-        2,
-        DEFAULT_WORDS,
-        usual,
-        step=500,
-        help="The most words a side: dictionary pairs if closed, frequent words if open.",
-        **linked("grid_vocabulary" if closed else "grid_candidates", usual),
-    )
+    with right:
+        vocabulary = pick_vocabulary("grid_vocabulary" if closed else "grid_candidates", usual)
     return repeats, vocabulary
 
 

@@ -62,12 +62,10 @@ def _comparability(values: pd.DataFrame) -> str:
     if not verdicts or values["paper"].isna().all():
         return ""
     if verdicts == {YES}:
-        return "**Ours used the paper's own vectors and dictionaries.**"
+        return "**Ours used the paper's own vectors, dictionaries and settings.**"
     if YES in verdicts:
-        return (
-            "**Only the rows marked yes used the paper's own data; the rest are not comparable.**"
-        )
-    return "**Not comparable with the paper's values:** ours used other data, or fewer words."
+        return "**Only the rows marked yes are comparable with the paper's values.**"
+    return "**Not comparable with the paper's values:** ours used other data or settings."
 
 
 def _draw_table(preset: Preset, values: pd.DataFrame, precomputed: bool) -> None:

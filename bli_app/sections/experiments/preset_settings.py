@@ -8,8 +8,10 @@ import streamlit as st
 from bli_app.sections.experiments.results import method_label
 from bli_app.sections.experiments.steering import draw_run_button
 from bli_app.ui import session
+from bli_app.ui.controls import pick_vocabulary
 from bli_app.ui.widgets import counted, heading, linked
 from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.sweeps.choices import MethodChoice
 from bli_core.sweeps.preset_grids import Supply
 from bli_core.sweeps.saved import Request
 
@@ -21,7 +23,7 @@ def draw_preset_settings(supply: Supply) -> None:
     present = [pair for pair in preset.pairs if pair not in supply.absent]
     counts = {
         "on the paper's own data": len(present) - len(supply.substituted),
-        "on stand-in data": len(supply.substituted),
+        "on stand-in or unverified data": len(supply.substituted),
         "without data": len(supply.absent),
     }
     shares = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
@@ -41,17 +43,18 @@ def draw_preset_settings(supply: Supply) -> None:
     pairs, seeds = part("Pairs", present), part("Seeds", preset.seeds)
     methods, vocabulary = part("Methods", preset.methods, method_label), None
     if preset.methods:
-        vocabulary = st.number_input(
-            "Vocabulary",
-            2,
-            DEFAULT_WORDS,
-            None,
-            step=500,
-            placeholder="All words",
-            help="Fewer words run faster, but are not comparable with the paper.",
-            **linked(f"{preset.name}.vocabulary", None),
-        )
-    draw_run_button(Request(preset.name, tuple((p,) for p in pairs), seeds, methods, vocabulary))
+        hint = "Fewer words run faster, but are not comparable with the paper."
+        vocabulary = pick_vocabulary(f"{preset.name}.vocabulary", None, hint)
+    has_presets = any(MethodChoice.published(name).options for name in preset.methods)
+    published = has_presets and st.toggle(
+        "Published settings",
+        help="Much slower than the fast presets, which are not comparable with the paper.",
+        **linked(f"{preset.name}.published", False),
+    )
+    directions = tuple((pair,) for pair in pairs)
+    draw_run_button(
+        Request(preset.name, directions, seeds, methods, vocabulary, published=published)
+    )
     if supply.commands:
         st.caption("The foot of the page lists the paper's files that are missing.")
 
