@@ -17,6 +17,7 @@ VIEWS = {
     "asymmetry": "asymmetry?word=night",
     "errors": "errors",
     "learn": "learn?chapter=Graphs&tour_swaps=1",
+    "experiments": "experiments",
     "data": "data",
     "runs": "runs",
 }

@@ -71,8 +71,9 @@ def assign_sparse(weights: csr_array) -> Indices:
     """The permutation with the largest total of non-negative `weights`, which are mostly zero."""
     size = weights.shape[0]
     # A spare column for each row stands for all its zeros. SciPy needs every cost to be non-zero.
-    costs = hstack([weights, csr_array((np.zeros(size), np.arange(size), np.arange(size + 1)))])
-    costs.data = 1 + weights.max() - costs.data
+    places = np.arange(size + 1, dtype=np.int32)
+    costs = hstack([weights, csr_array((np.zeros(size, weights.dtype), places[:-1], places))])
+    costs.data = np.subtract(1 + weights.max(), costs.data, dtype=np.float64)
     columns: Indices = min_weight_full_bipartite_matching(costs)[1].astype(np.int32)
     columns[columns >= size] = np.setdiff1d(np.arange(size), columns)
     return columns

@@ -81,6 +81,7 @@ def transport(
             error = _column_error(plan := rescaled(plan, shift))
             if error < tolerance:
                 break
+        del plan  # Or it would be held while the next is built.
     return Transport(plan, potentials, bool(error < tolerance))
 
 

@@ -8,9 +8,11 @@ from scipy.sparse import csr_array
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.assignment import assign, assign_sparse
 from bli_core.kernels.scores import Scores
-from bli_core.kernels.threads import THREADS, map_row_blocks
+from bli_core.kernels.threads import map_row_blocks
 
 BALANCE_TOLERANCE = 1e-3
+# Slicing a sparse matrix has a fixed cost, which large blocks spread.
+SPARSE_BLOCK_ROWS = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,7 @@ class Plan:
 
     def times(self, vectors: Floats) -> Floats:
         parts = map_row_blocks(
-            lambda rows: self.matrix[rows] @ vectors, self.size, -(-self.size // THREADS)
+            lambda rows: self.matrix[rows] @ vectors, self.size, SPARSE_BLOCK_ROWS
         )
         product = np.concatenate(parts)
         if self.uniform:
@@ -72,8 +74,13 @@ class Plan:
 
     def distance(self, other: "Plan") -> float:
         """The Frobenius distance over the root of the size."""
-        difference, uniform = self.matrix - other.matrix, self.uniform - other.uniform
-        squared = (difference**2).sum() + 2 * uniform * difference.sum() / self.size + uniform**2
+        uniform = self.uniform - other.uniform
+
+        def squares(rows: slice) -> float:
+            difference = self.matrix[rows] - other.matrix[rows]
+            return float((difference**2).sum() + 2 * uniform * difference.sum() / self.size)
+
+        squared = sum(map_row_blocks(squares, self.size, SPARSE_BLOCK_ROWS)) + uniform**2
         return float(np.sqrt(max(squared, 0) / self.size))
 
     def heaviest_columns(self) -> Indices:

@@ -31,7 +31,6 @@ from bli_core import (
     run_sweep,
     summarise,
 )
-from bli_core.retrieval import space
 from bli_core.sweeps import cells, material
 from bli_core.sweeps.choices import Lookup
 from bli_core.sweeps.material import Material, Seeding
@@ -73,13 +72,15 @@ def test_every_row_equals_the_run_made_alone_though_one_alignment_serves_all(pro
         assert [row["p_at_1_low"], row["p_at_1_high"]] == alone["p_at_1_interval"]
 
 
-def test_another_k_is_csls_with_that_many_neighbours(monkeypatch):
+def test_another_k_is_csls_with_that_many_neighbours():
     settings = {"seeds": [10], "methods": ["procrustes"]}
     usual, other = run_sweep(grid(retrievals=["csls", "csls:k=1"], **settings)).rows
-    monkeypatch.setattr(space, "NEIGHBOURS", 1)
-    expected = summarise(run_method(MATERIAL.task(Seeding(None, None, 10)), "procrustes"))
+    run = run_method(MATERIAL.task(Seeding(None, None, 10)), "procrustes")
+    cosines, rows = run.space.source @ run.space.target.T, run.task.test_rows
+    hits = run.task.is_gold(rows, np.argsort(cosines.max(axis=0) - 2 * cosines[rows]))
+    expected = [round(100 * hits[:, :k].any(axis=1).mean(), 3) for k in (1, 5, 10)]
     names = ["p_at_1", "p_at_5", "p_at_10"]
-    assert [other[n] for n in names] == [expected[n] for n in names] != [usual[n] for n in names]
+    assert [other[n] for n in names] == expected != [usual[n] for n in names]
 
 
 def test_a_language_is_read_once_and_files_of_one_name_are_told_apart(tmp_path, monkeypatch):
