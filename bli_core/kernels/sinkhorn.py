@@ -6,7 +6,6 @@ row's largest, and those are chosen afresh until the potentials barely move.
 """
 
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 from numba import njit
@@ -63,26 +62,26 @@ def transport(
     screen = screening.screen(SLACK / size**0.5 / sharpness, NEGLIGIBLE / sharpness)
     depth = MARGIN - np.log(tolerance)
     potentials = np.zeros(size) if potentials is None else potentials
-    rounds = 0
-    for attempt in count():
+    rounds, first = 0, True
+    while True:
         plan = truncated_plan(screen, sharpness, potentials, depth)
         error = _column_error(plan)
-        if error < (tolerance if attempt else AIM * tolerance) or rounds >= MAX_ROUNDS:
-            break
-        if attempt == 0 and error > POOR_START:
+        if error < (AIM * tolerance if first else tolerance) or rounds >= MAX_ROUNDS:
+            return Transport(plan, potentials, error < tolerance)
+        if first and error > POOR_START:
             potentials = _rough_potentials(screen.rough, sharpness)
-            continue
-        shift, used = _sinkhorn_rounds(
-            plan.indptr, plan.indices, plan.data, AIM * tolerance, REACH * depth
-        )
-        potentials = potentials + shift - shift.mean()
-        rounds += used
-        if np.abs(shift - shift.mean()).mean() < SMALL_SHIFT:
-            error = _column_error(plan := rescaled(plan, shift))
-            if error < tolerance:
-                break
+        else:
+            shift, used = _sinkhorn_rounds(
+                plan.indptr, plan.indices, plan.data, AIM * tolerance, REACH * depth
+            )
+            shift -= shift.mean()
+            potentials, rounds = potentials + shift, rounds + used
+            if np.abs(shift).mean() < SMALL_SHIFT:
+                plan = rescaled(plan, shift)
+                if _column_error(plan) < tolerance:
+                    return Transport(plan, potentials, True)
+        first = False
         del plan  # Or it would be held while the next is built.
-    return Transport(plan, potentials, bool(error < tolerance))
 
 
 def _column_error(plan: csr_array) -> float:
