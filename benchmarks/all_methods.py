@@ -61,7 +61,6 @@ def measure(folder: Path, row: str, target: str) -> dict[str, Any]:
         "target": target,
         "p_at_1": [run.accuracy.percent, (high - low) / 2],
         "test_words": run.accuracy.total,
-        "seconds": run.result.seconds,
     }
     tuning = held_out(folder, target, run)
     for rule in RULES:
@@ -85,7 +84,7 @@ def print_table(cells: dict[tuple[str, str], dict[str, Any]]) -> None:
 
 
 def _text(cell: dict[str, Any]) -> str:
-    score = "**{:.1f}** ±{:.1f}".format(*cell["p_at_1"]) + f", {cell['seconds']:.0f} s"
+    score = "**{:.1f}** ±{:.1f}".format(*cell["p_at_1"])
     return "<br>".join([score, *("{:+.1f} ±{:.1f}".format(*cell[rule]) for rule in RULES)])
 
 
