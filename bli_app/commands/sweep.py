@@ -121,13 +121,16 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     # Dask logs a traceback when it loses its scheduler, which has a message of our own.
     logging.getLogger("distributed.client").disabled = True
+    queue = JobQueue(warm_up=load_kernels)
+    if arguments.scheduler is None:
+        queue.start()  # Its worker warms up while the grid is checked.
     try:
         sweep = run_sweep(
             grids,
             out,
             scheduler=arguments.scheduler,
             fresh=arguments.fresh,
-            runner=partial(through_queue, JobQueue(warm_up=load_kernels), "sweep"),
+            runner=partial(through_queue, queue, "sweep"),
             approve=partial(_announce, supply),
             progress=progress,
         )

@@ -10,6 +10,7 @@ from bli_app.server.jobs import Job, JobQueue
 from bli_core.errors import InputError
 from bli_core.matching.directions import SoftDirection, hard_direction
 from bli_core.matching.frank_wolfe import FrankWolfe
+from bli_core.methods.goat_paper.both_ways import best_both_ways
 from bli_core.methods.registry import method_named
 from bli_core.progress import Progress, silent
 from bli_core.retrieval.space import SharedSpace
@@ -27,6 +28,7 @@ def load_kernels(progress: Progress = silent) -> None:
     for direction in (hard_direction, SoftDirection(20)):
         FrankWolfe(direction, max_steps=1).match_vectors(source, target, np.zeros((1, 2), int), rng)
     SharedSpace.of(source, target).nearest(np.arange(2), 2)
+    best_both_ways(source, target)
 
 
 RUNS = JobQueue(warm_up=load_kernels)
