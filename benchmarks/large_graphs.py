@@ -36,7 +36,7 @@ def main() -> None:
     parser.add_argument("--words", nargs="+", type=int, default=[5000, 16_000, 50_000])
     parser.add_argument("--seeds", type=int, default=25)
     chosen = parser.parse_args()
-    print("| Method | Words | Steps | Seconds | Peak, GB | P@1 | Growth, as a power of the words |")
+    print("| Method | Words | Steps | Seconds | Peak, GB | P@1 | Growth |")
     for method in chosen.methods:
         first = None
         for words in chosen.words:
