@@ -1,6 +1,7 @@
 """Graph matching step by step, and iterative systems round by round."""
 
 from collections.abc import Mapping
+from itertools import cycle
 
 import numpy as np
 import plotly.graph_objects as go
@@ -127,8 +128,9 @@ def accuracy_by_round(run: Run, curves: RoundCurves) -> go.Figure:
             x=rounds, y=curves.p_at_1, mode="lines", line=line, showlegend=False, hoverinfo="skip"
         )
     ]
-    for place, stage in enumerate(dict.fromkeys(curves.stages)):
-        marker = {"color": colour, "size": 9, "symbol": "diamond-open" if place else "circle"}
+    symbols = cycle(("circle", "diamond-open", "square", "triangle-up-open"))
+    for stage, symbol in zip(dict.fromkeys(curves.stages), symbols, strict=False):
+        marker = {"color": colour, "size": 9, "symbol": symbol}
         x, y = rounds[stages == stage], curves.p_at_1[stages == stage]
         traces.append(go.Scatter(x=x, y=y, name=f"{stage} stage", mode="markers", marker=marker))
     return _by_round(traces, "P@1 (%)")

@@ -40,7 +40,11 @@ def by_confidence(
     candidates: Candidates, source: Vectors, target: Vectors
 ) -> tuple[Indices, Floats]:
     """Each word's candidates and their confidence, the most confident first."""
-    chances = confidence(features(candidates, source, target))
+    found = features(candidates, source, target)
+    chances = confidence(found)
+    # A loan word is often right too, but must not displace a nearer word that is probably right.
+    loans = (found["same_spelling"] > 0) & (chances[:, :1] >= 0.5)
+    chances = np.where(loans, np.minimum(chances, chances[:, :1]), chances)
     order = np.argsort(-chances, axis=1, kind="stable")
     return np.take_along_axis(candidates.columns, order, 1), np.take_along_axis(chances, order, 1)
 

@@ -14,7 +14,8 @@ MOST_SPELLINGS = 500
 # Shorter words are mostly alike by accident, as English and German `die` are.
 SHORTEST_SPELLING = 4
 SPELLED_WORDS = 10_000
-DOUBTFUL_SHARE = 0.5
+# Not lower, because a wrong seed bends the maps a little towards itself.
+DOUBTFUL_SHARE = 0.65
 
 
 def seed_rows(
@@ -53,11 +54,10 @@ def identical_spellings(source: Vectors, target: Vectors) -> Indices:
 
 
 def doubtful_seeds(space: SharedSpace, candidates: Candidates, seeds: Indices) -> Mask:
-    """Seeds that are no candidate of their word, and under half as close as a usual translation."""
+    """Seeds that are not their word's nearest, and far less close than a usual translation."""
     rows, columns = seeds.T
     usual = np.median(candidates.cosines[:FREQUENT_WORDS, 0])
-    listed = (candidates.columns[rows] == columns[:, None]).any(axis=1)
-    doubtful: Mask = ~listed & (
+    doubtful: Mask = (candidates.columns[rows, 0] != columns) & (
         space.similarities(rows, columns, "cosine") < DOUBTFUL_SHARE * usual
     )
     return doubtful

@@ -59,6 +59,15 @@ def test_no_word_whose_translation_is_missing_reaches_the_trusted_confidence():
     assert np.median(chances[~present]) < 0.5
 
 
+def test_a_word_spelled_alike_does_not_displace_a_nearer_translation():
+    lexicon = induce("en", "de", seeds=25, vocabulary=4000)
+    ranked = lexicon.ranking
+    alike = np.array(lexicon.target.words)[ranked.columns[:, 0]] == np.array(lexicon.source.words)
+    lifted = alike & (ranked.columns[:, 0] != ranked.candidates.columns[:, 0])
+    nearest = ranked.columns == ranked.candidates.columns[:, :1]
+    assert lifted.any() and (ranked.confidence[nearest][lifted] < 0.5).all()
+
+
 def test_words_past_the_aligned_ones_are_translated_and_can_be_seeds(monkeypatch):
     monkeypatch.setattr(aligning, "ALIGNED_WORDS", 280)
     monkeypatch.setattr(candidates, "CROWD_WORDS", 100)
