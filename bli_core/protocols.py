@@ -23,7 +23,7 @@ def closed_task(
 
     Of the first `vocabulary` such pairs, the first `seeds` are given and the rest are the test.
     """
-    _check_counts(seeds, vocabulary)
+    check_counts(seeds, vocabulary)
     listed, notes = covered_rows(dictionary, source, target)
     pairs = one_to_one_rows(dictionary, source, target)
     if vocabulary is not None and vocabulary > len(pairs):
@@ -65,7 +65,7 @@ def open_task(
     The seeds are the first `seeds` one-to-one pairs, or every pair. Any listed translation of a
     test word is right. Without `test`, some source words of the dictionary are held out.
     """
-    _check_counts(seeds, vocabulary)
+    check_counts(seeds, vocabulary)
     source, target = source.head(vocabulary), target.head(vocabulary)
     listed, notes = covered_rows(dictionary, source, target)
     if vocabulary is not None and vocabulary > min(len(source), len(target)):
@@ -109,7 +109,7 @@ def open_task(
     )
 
 
-def _check_counts(seeds: int | None, vocabulary: int | None) -> None:
+def check_counts(seeds: int | None, vocabulary: int | None) -> None:
     if seeds is not None and seeds < 0:
         raise InputError(f"The number of seeds cannot be negative, and {seeds} is.")
     if vocabulary is not None and vocabulary < 2:

@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import PLAN_ENTRIES
 from bli_core.kernels.screening import Screen
+from bli_core.kernels.topk import CHUNK
 
 LANES = 128
-CHUNK = 32
 
 
 def truncated_plan(screen: Screen, sharpness: float, potentials: Floats, depth: float) -> csr_array:

@@ -66,10 +66,10 @@ def sound_alignment(
 def _attempt(task: Task, settings: Settings, progress: Progress) -> Alignment | None:
     check_runnable(task, settings)
     alignment = align(task, settings, progress)
-    # To other methods, not converging only means that they used all their steps.
-    gave_up = settings.method == TEMPERED.name and not alignment.converged
-    failed = gave_up or not judge(task.problem(), shared_space(task, alignment)).sound
-    return None if failed else alignment
+    # Tempered has been before the judge. To others, converging only means that they stopped early.
+    if settings.method == TEMPERED.name:
+        return alignment if alignment.converged else None
+    return alignment if judge(task.problem(), shared_space(task, alignment)).sound else None
 
 
 def _advice(source: Vectors, target: Vectors, seeds: int, method: str) -> str:

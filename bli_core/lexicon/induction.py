@@ -15,6 +15,7 @@ from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.ranking import rank_translations
 from bli_core.lexicon.seeds import seed_rows, word_pairs
 from bli_core.progress import Progress, silent
+from bli_core.protocols import check_counts
 from bli_core.run import Settings
 
 
@@ -40,8 +41,7 @@ def induce(
     'cidade'
     """
     settings = (Settings(method) if isinstance(method, str) else method).settled()
-    if vocabulary < 2:
-        raise InputError(f"The vocabulary must hold at least 2 words, not {vocabulary}.")
+    check_counts(None, vocabulary)
     # A file that happens to be named en.vec is not the bundled language.
     bundled = all(
         isinstance(side, str) and side in bundled_languages() for side in (source, target)

@@ -7,7 +7,7 @@ from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.candidates import FREQUENT_WORDS, Candidates
-from bli_core.protocols import covered_rows, one_to_one_rows
+from bli_core.protocols import check_counts, covered_rows, one_to_one_rows
 from bli_core.retrieval.space import SharedSpace
 
 MOST_SPELLINGS = 500
@@ -22,8 +22,7 @@ def seed_rows(
     dictionary: Dictionary, source: Vectors, target: Vectors, count: int | None = None
 ) -> tuple[Indices, list[str]]:
     """Every pair that has vectors, or the first `count` one-to-one pairs, and what was skipped."""
-    if count is not None and count < 0:
-        raise InputError(f"The number of seeds cannot be negative, and {count} is.")
+    check_counts(count, None)
     rows: Indices = np.empty((0, 2), np.int64)
     notes: list[str] = []
     if dictionary.pairs and count != 0:
