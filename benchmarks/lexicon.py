@@ -13,7 +13,6 @@ size     time and memory on made-up languages of 200,000 words (needs no FOLDER)
 import argparse
 import hashlib
 import pickle
-import resource
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -23,6 +22,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.measuring import peak_gigabytes
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.inputs.bundled import bundled_vectors
 from bli_core.inputs.coverage import coverage
@@ -201,7 +201,7 @@ def size(words: int, dimension: int) -> None:
     print(
         f"{words:,} words of {dimension} dimensions: {lexicon.ranking.seconds:.0f} s to build, "
         f"{time.perf_counter() - started:.0f} s to write, "
-        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB at most, "
+        f"{peak_gigabytes():.1f} GB at most, "
         f"{np.mean(lexicon.ranking.columns[:, 0] == np.arange(words)):.1%} right"
     )
 

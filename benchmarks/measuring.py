@@ -2,6 +2,7 @@
 
 import multiprocessing
 import resource
+import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from typing import TypeVar
@@ -15,5 +16,10 @@ def alone(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
         return pool.submit(_with_peak, work, *arguments).result()
 
 
+def peak_gigabytes() -> float:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return unit * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9
+
+
 def _with_peak(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
-    return work(*arguments), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    return work(*arguments), peak_gigabytes()

@@ -1,6 +1,6 @@
 """Time reading and reopening a text vector file, against gensim in the same run.
 
-    python benchmarks/reading.py [--words 200000] [--dimension 300]
+    python -m benchmarks.reading [--words 200000] [--dimension 300]
 
 Each reader runs in a new process, and its time includes its own imports but not gensim's.
 Exits 1 if a target is missed. Peak memory needs Linux or macOS.
@@ -8,16 +8,15 @@ Exits 1 if a target is missed. Peak memory needs Linux or macOS.
 
 import argparse
 import os
-import resource
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+
+from benchmarks.measuring import alone
 
 READ_TARGET = 5
 REOPEN_TARGET = 100
@@ -26,7 +25,7 @@ MEMORY_TARGET = 2
 
 class Measurement(NamedTuple):
     seconds: float
-    peak_bytes: int
+    peak_bytes: float
     total: float
 
 
@@ -40,7 +39,7 @@ def write_sample(path: Path, words: int, dimension: int) -> None:
             file.write(f"wört{word} {''.join(rng.choice(numbers, dimension))}\n")
 
 
-def measure(reader: str, path: Path, words: int) -> Measurement:
+def measure(reader: str, path: Path, words: int) -> tuple[float, float]:
     if reader == "gensim":
         from gensim.models import KeyedVectors
 
@@ -54,14 +53,12 @@ def measure(reader: str, path: Path, words: int) -> Measurement:
         read = read_vectors if reader == "read" else open_vectors
         matrix = read(path, max_words=words).matrix
     seconds = time.perf_counter() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    peak_bytes = peak if sys.platform == "darwin" else 1024 * peak
-    return Measurement(seconds, peak_bytes, float(matrix.sum(dtype=np.float64)))
+    return seconds, float(matrix.sum(dtype=np.float64))
 
 
 def in_new_process(reader: str, path: Path, words: int) -> Measurement:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(measure, reader, path, words).result()
+    (seconds, total), peak = alone(measure, reader, path, words)
+    return Measurement(seconds, 1e9 * peak, total)
 
 
 def main() -> int:
