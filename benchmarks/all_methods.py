@@ -15,13 +15,13 @@ import numpy as np
 
 from bli_core import METHODS, Settings, load_task, run_method
 from bli_core.arrays import Mask
-from bli_core.report import marked
-from bli_core.run import Run, retrieve
-from bli_core.scoring import Z_95
+from bli_core.evaluation.report import marked
+from bli_core.evaluation.run import Run, retrieve
+from bli_core.evaluation.scoring import Z_95
+from bli_core.evaluation.task import Task
+from bli_core.evaluation.tuning import best_retrieval, held_out_run
 from bli_core.sweeps.comparison import compare
 from bli_core.sweeps.presets import PRESETS
-from bli_core.task import Task
-from bli_core.tuning import best_retrieval, held_out_run
 
 TARGETS = ("de", "es", "ru", "ja", "zh")
 RULES = ("brtr", "brsr")

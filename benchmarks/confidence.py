@@ -20,22 +20,22 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from bli_core.arrays import Floats, Indices, Mask
+from bli_core.evaluation.protocols import one_to_one_rows
+from bli_core.evaluation.run import Settings
+from bli_core.evaluation.task import among
 from bli_core.inputs.bundled import bundled_dictionary, bundled_partners
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.inputs.sources import load_vectors
 from bli_core.inputs.vectors import Vectors
+from bli_core.kernels.whitening import PrincipalAxes
 from bli_core.lexicon.aligning import AlignmentFailed, sound_alignment
 from bli_core.lexicon.candidates import find_candidates
 from bli_core.lexicon.confidence import CONFIDENT, HIGHEST, WEIGHTS, Weights, ranked
 from bli_core.lexicon.features import features
 from bli_core.lexicon.held_out import HeldOut
-from bli_core.methods.tempered.spectrum import Spectrum
 from bli_core.progress import silent
-from bli_core.protocols import one_to_one_rows
-from bli_core.run import Settings
-from bli_core.task import among
 
 # MUSE's en-zh is left out: it lists traditional characters, and the vectors hold simplified ones.
 PAIRS = {
@@ -115,7 +115,7 @@ def labelled(direction: str, setting: str, chosen: argparse.Namespace) -> Iterat
 def _cut(vectors: Vectors, dimension: int) -> Vectors:
     if dimension >= vectors.dimension:
         return vectors
-    principal = Spectrum.of(vectors.matrix).coordinates[:, :dimension]
+    principal = PrincipalAxes.of(vectors.matrix).coordinates[:, :dimension]
     return Vectors(vectors.name, vectors.words, principal)
 
 

@@ -14,9 +14,9 @@ import numpy as np
 
 from bli_core import Settings, load_task
 from bli_core.arrays import Floats, Indices
-from bli_core.retrieval.crowding import NEIGHBOURS
+from bli_core.evaluation.run import align, shared_space
+from bli_core.retrieval.csls_penalty import NEIGHBOURS
 from bli_core.retrieval.space import SharedSpace
-from bli_core.run import align, shared_space
 
 QUERIES, BEST = 1500, 10
 
@@ -52,7 +52,7 @@ def main() -> None:
     started = time.perf_counter()
     ours, our_values = space.nearest(rows, BEST)
     our_seconds = time.perf_counter() - started
-    exact = np.mean(~np.isnan(space.target_crowding.known))
+    exact = np.mean(~np.isnan(space.target_penalty.known))
     print(f"{len(rows):,} queries over {len(space.source):,} x {len(space.target):,}")
     print(f"pruned {our_seconds:.1f} s; {exact:.1%} of the targets needed their r", flush=True)
 

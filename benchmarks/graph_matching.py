@@ -16,11 +16,11 @@ import numpy as np
 from benchmarks.measuring import alone
 from bli_core.analysis.trajectory import trace_of
 from bli_core.arrays import Floats, Indices
+from bli_core.evaluation.protocols import closed_task
+from bli_core.evaluation.run import run_method
+from bli_core.evaluation.task import Task
 from bli_core.inputs.bundled import bundled_dictionary, bundled_vectors
 from bli_core.loading import load_task
-from bli_core.protocols import closed_task
-from bli_core.run import run_method
-from bli_core.task import Task
 
 Contestant = Callable[[Task], float]
 
@@ -40,8 +40,8 @@ def peer(match: Callable[[Floats, Floats, int], Indices], task: Task) -> float:
     shuffle = np.random.default_rng(0).permutation(len(task.gold))
     source = source[np.concatenate([task.seeds[:, 0], task.gold[:, 0]])]
     target = target[np.concatenate([task.seeds[:, 1], task.gold[shuffle, 1]])]
-    partners = match(source @ source.T, target @ target.T, len(task.seeds))
-    return 100 * float(np.mean(shuffle[partners] == np.arange(len(shuffle))))
+    permutation = match(source @ source.T, target @ target.T, len(task.seeds))
+    return 100 * float(np.mean(shuffle[permutation] == np.arange(len(shuffle))))
 
 
 def dense_goat(a: Floats, b: Floats, seeds: int) -> Indices:
@@ -54,8 +54,8 @@ def scipy_faq(a: Floats, b: Floats, seeds: int) -> Indices:
     from scipy.optimize import quadratic_assignment
 
     options = {"maximize": True, "partial_match": np.repeat(np.arange(seeds), 2).reshape(-1, 2)}
-    partners: Indices = quadratic_assignment(a, b, options=options).col_ind[seeds:] - seeds
-    return partners
+    permutation: Indices = quadratic_assignment(a, b, options=options).col_ind[seeds:] - seeds
+    return permutation
 
 
 def measure(contestant: Contestant, pair: str, words: int, seeds: int) -> tuple[float, float]:

@@ -22,7 +22,7 @@ from bli_core.analysis.neighbour_spectrum import (
 )
 from bli_core.arrays import Floats
 from bli_core.inputs.bundled import bundled_vectors
-from bli_core.mapping import unit_centre_unit
+from bli_core.kernels.mapping import unit_centre_unit
 
 T = TypeVar("T")
 

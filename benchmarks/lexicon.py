@@ -22,6 +22,9 @@ import numpy as np
 
 from benchmarks.measuring import peak_gigabytes
 from bli_core.arrays import Indices, Mask
+from bli_core.evaluation.run import Settings
+from bli_core.evaluation.task import among
+from bli_core.inducing import induce
 from bli_core.inputs.bundled import bundled_vectors
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary
@@ -30,12 +33,9 @@ from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.aligning import AlignmentFailed
 from bli_core.lexicon.decisions import Decision
 from bli_core.lexicon.entries import Lexicon
-from bli_core.lexicon.induction import induce
 from bli_core.lexicon.ranking import Ranking, rank_translations
 from bli_core.lexicon.review import words_to_confirm
 from bli_core.lexicon.seeds import seed_rows, word_pairs
-from bli_core.run import Settings
-from bli_core.task import among
 
 REVIEWED = ("en-es", "en-ja", "it-fr")
 SEEDS, WRONG_SEEDS, CONFIRMED = 25, 5, 50

@@ -19,14 +19,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bli_core import InputError, Settings, load_task
+from bli_core.evaluation.run import align, shared_space
+from bli_core.evaluation.task import Protocol, Task
 from bli_core.kernels.threads import single_threaded_blas
 from bli_core.methods.problem import Alignment
 from bli_core.methods.tempered import solver
 from bli_core.methods.tempered.schedule import ATTEMPTS
 from bli_core.methods.tempered.verdict import judge
 from bli_core.progress import silent
-from bli_core.run import align, shared_space
-from bli_core.task import Protocol, Task
 
 Cell: TypeAlias = dict[str, Any]
 
@@ -153,10 +153,10 @@ def measure(task: Task, row: Row) -> Cell:
     started = time.perf_counter()
     alignment = ablated(task, row.without) if row.without else align(task, Settings(row.method))
     space, rows = shared_space(task, alignment), task.test_rows
-    partners = alignment.partners
-    answers = space.nearest(rows, 1)[0][:, 0] if partners is None else partners[rows]
+    permutation = alignment.permutation
+    answers = space.nearest(rows, 1)[0][:, 0] if permutation is None else permutation[rows]
     answered = time.perf_counter()
-    nearest = answers if partners is None else space.nearest(rows, 1)[0][:, 0]
+    nearest = answers if permutation is None else space.nearest(rows, 1)[0][:, 0]
     judging = time.perf_counter()
     verdict = judge(task.problem(), space)
     return {

@@ -13,13 +13,13 @@ from functools import partial
 import numpy as np
 
 from bli_core.arrays import Floats
+from bli_core.evaluation.task import Task
 from bli_core.kernels.threads import single_threaded_blas
 from bli_core.loading import load_task
 from bli_core.methods.problem import Problem
 from bli_core.methods.retrieval_paper.presets import VECMAP, SelfLearning
 from bli_core.methods.retrieval_paper.vecmap import self_learning_alignment
 from bli_core.retrieval.space import SharedSpace
-from bli_core.task import Task
 
 # Both sides in the shared space, and the number of iterations that it took.
 Outcome = tuple[Floats, Floats, int]

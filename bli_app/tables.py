@@ -9,11 +9,11 @@ import pandas as pd
 from bli_app.figures.scores import COPYING
 from bli_core.analysis.projection import WordPairs
 from bli_core.analysis.trajectory import RoundCurves, StepCurves
+from bli_core.evaluation.report import RANKS, gold_words, marked
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.task import Task
 from bli_core.inputs.spelling import caseless
-from bli_core.report import RANKS, gold_words, marked
-from bli_core.run import Run
-from bli_core.scoring import Score
-from bli_core.task import Task
 
 
 def score_table(runs: Mapping[str, Run]) -> pd.DataFrame:

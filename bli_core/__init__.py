@@ -11,6 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bli_core.errors import InputError as InputError
+    from bli_core.evaluation.report import summarise as summarise
+    from bli_core.evaluation.run import Run as Run
+    from bli_core.evaluation.run import Settings as Settings
+    from bli_core.evaluation.run import run_method as run_method
+    from bli_core.inducing import induce as induce
     from bli_core.inputs.dictionary import Dictionary as Dictionary
     from bli_core.inputs.sources import load_dictionary as load_dictionary
     from bli_core.inputs.sources import load_vectors as load_vectors
@@ -18,15 +23,10 @@ if TYPE_CHECKING:
     from bli_core.lexicon.aligning import AlignmentFailed as AlignmentFailed
     from bli_core.lexicon.decisions import Decision as Decision
     from bli_core.lexicon.entries import Lexicon as Lexicon
-    from bli_core.lexicon.induction import induce as induce
     from bli_core.loading import load_task as load_task
     from bli_core.methods.registry import METHODS as METHODS
-    from bli_core.report import summarise as summarise
     from bli_core.retrieval.settings import Reranking as Reranking
     from bli_core.retrieval.settings import Retrieval as Retrieval
-    from bli_core.run import Run as Run
-    from bli_core.run import Settings as Settings
-    from bli_core.run import run_method as run_method
     from bli_core.storage.run_files import read_run as read_run
     from bli_core.storage.run_files import write_run as write_run
     from bli_core.storage.saved_runs import SavedRuns as SavedRuns
@@ -43,12 +43,12 @@ _MODULES = {
     "lexicon.aligning": ["AlignmentFailed"],
     "lexicon.decisions": ["Decision"],
     "lexicon.entries": ["Lexicon"],
-    "lexicon.induction": ["induce"],
+    "inducing": ["induce"],
     "loading": ["load_task"],
     "methods.registry": ["METHODS"],
-    "report": ["summarise"],
+    "evaluation.report": ["summarise"],
     "retrieval.settings": ["Reranking", "Retrieval"],
-    "run": ["Run", "Settings", "run_method"],
+    "evaluation.run": ["Run", "Settings", "run_method"],
     "storage.run_files": ["read_run", "write_run"],
     "storage.saved_runs": ["SavedRuns"],
     "sweeps.grid": ["Grid", "Pair"],

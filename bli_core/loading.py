@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from bli_core.errors import InputError
+from bli_core.evaluation.protocols import closed_task, open_task
+from bli_core.evaluation.task import Protocol, Task
 from bli_core.inputs.dictionary import Columns, Dictionary, OpenQuestion
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.inputs.sources import load_dictionary, load_vectors
 from bli_core.inputs.vectors import Vectors
 from bli_core.progress import Progress, silent
-from bli_core.protocols import closed_task, open_task
-from bli_core.task import Protocol, Task
 
 
 def load_task(

@@ -10,7 +10,7 @@ from bli_app.ui import session
 from bli_app.ui.controls import PROTOCOLS
 from bli_app.ui.run_facts import page_title, pick_run
 from bli_app.ui.widgets import chart, heading, linked, notes, table
-from bli_core.report import summarise
+from bli_core.evaluation.report import summarise
 
 view = session.view()
 task, runs = view.task, view.runs

@@ -4,7 +4,7 @@ import streamlit as st
 
 from bli_app.sections.data.new_data import draw_new_data
 from bli_app.sections.data.papers_data import draw_papers_data
-from bli_app.sections.data.shelf_contents import (
+from bli_app.sections.data.workspace_contents import (
     draw_added_data,
     draw_allowance,
     draw_bundled_data,

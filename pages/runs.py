@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bli_app.sections.data.shelf_contents import draw_allowance
+from bli_app.sections.data.workspace_contents import draw_allowance
 from bli_app.sections.runs.run_list import draw_actions, draw_import, draw_run_list, draw_unreadable
 from bli_app.sections.runs.ticked_runs import draw_comparison, draw_export
 from bli_app.ui import session
@@ -14,7 +14,7 @@ from bli_core.storage.saved_runs import SavedRuns
 SECTIONS = {"Scores": draw_comparison, "Export": draw_export}
 
 leave_if_asked()
-listings = SavedRuns(session.shelf()).listings()
+listings = SavedRuns(session.workspace()).listings()
 with st.container():
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.title("Runs", anchor=False, width="content")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from bli_core.evaluation.protocols import closed_task
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
-from bli_core.protocols import closed_task
 
 
 def planted_languages(words=200, dimension=20, noise=0.05, seed=0):

@@ -7,7 +7,7 @@ from drawn_pages import TAB_KEYS, drawn
 from planted import planted_languages, planted_task
 
 from bli_core import Retrieval, Settings, run_method
-from bli_core.protocols import closed_task, open_task
+from bli_core.evaluation.protocols import closed_task, open_task
 from bli_core.retrieval import space
 
 

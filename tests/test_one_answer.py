@@ -92,13 +92,15 @@ def test_the_answer_leads_where_another_target_is_nearer(runs):
 
 def test_a_word_outside_the_test_has_the_matchings_answer_too(runs):
     run = runs["matching"]
-    partners = run.result.alignment.partners.copy()
+    permutation = run.result.alignment.permutation.copy()
     rows = run.task.seeds[:2, 0]
-    partners[rows] = partners[rows[::-1]]
-    alignment = replace(run.result.alignment, partners=partners)
+    permutation[rows] = permutation[rows[::-1]]
+    alignment = replace(run.result.alignment, permutation=permutation)
     run = replace(run, result=replace(run.result, alignment=alignment))
     trip = WordTrip.of(survey_word(run, rows[0], "csls"), rows[0], RERANKING)
-    assert word_candidates(run, rows[0])[0][0] == trip.answer == partners[rows[0]] != trip.nearest
+    assert (
+        word_candidates(run, rows[0])[0][0] == trip.answer == permutation[rows[0]] != trip.nearest
+    )
 
 
 def test_every_page_gives_the_runs_own_score(run):

@@ -8,11 +8,11 @@ import pytest
 from planted import planted_task
 
 from bli_core import InputError, Reranking, Retrieval, Settings, run_method
+from bli_core.evaluation.tuning import best_retrieval, held_out_run, held_out_task
 from bli_core.retrieval import space as space_module
 from bli_core.retrieval.round_trips import MISS, WEIGHTS, RoundTrips
 from bli_core.retrieval.settings import RERANKINGS, SIMILARITIES
 from bli_core.retrieval.space import SharedSpace
-from bli_core.tuning import best_retrieval, held_out_run, held_out_task
 
 
 def random_space(sources=90, targets=70):
@@ -72,7 +72,7 @@ def test_pruned_search_is_exact_and_skips_targets(monkeypatch):
     table = dense(space, "csls")[rows]
     assert (columns == np.argsort(-table)[:, :5]).all()
     np.testing.assert_allclose(values, -np.sort(-table)[:, :5], atol=1e-5)
-    assert np.isnan(space.target_crowding.known).any()
+    assert np.isnan(space.target_penalty.known).any()
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,8 @@ from typing import TypeAlias
 from playwright.sync_api import Page, sync_playwright
 
 from bli_core import Run, load_task, run_method
+from bli_core.evaluation.task import Task
 from bli_core.storage.saved_runs import SavedRuns
-from bli_core.task import Task
 
 driver = import_module("tests.browser.driver")
 

@@ -19,9 +19,9 @@ from bli_core.analysis.projection import Frame
 from bli_core.analysis.replay import replay
 from bli_core.analysis.trajectory import landscape, round_curves, step_curves, trace_of
 from bli_core.analysis.umap_layout import umap_layouts
+from bli_core.evaluation.run import align, retrieve
 from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.methods.registry import METHODS
-from bli_core.run import align, retrieve
 
 
 def method(name: str) -> Row:

@@ -64,7 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from bli_core import Settings, load_task, run_method, summarise
-    from bli_core.run import check_runnable, expected_seconds
+    from bli_core.evaluation.run import check_runnable, expected_seconds
 
     given = {name: getattr(arguments, f"option_{name}") for name in OPTION_NAMES}
     options = {name: value for name, value in given.items() if value is not None}
@@ -87,7 +87,7 @@ def run(arguments: argparse.Namespace) -> int:
     if seconds >= NOTEWORTHY_SECONDS:
         print(f"This should take about {seconds:,.0f} s on two cores.", file=sys.stderr)
     if arguments.tune and retrieval:
-        from bli_core.tuning import best_retrieval, held_out_run
+        from bli_core.evaluation.tuning import best_retrieval, held_out_run
 
         held_out = held_out_run(task, settings, progress)
         tuned = best_retrieval(held_out, retrieval.rule, retrieval.similarity)
@@ -126,7 +126,7 @@ def _retrieval(arguments: argparse.Namespace) -> Retrieval | None:
 
 
 def _report(summary: dict[str, Any], retrieval: str) -> str:
-    from bli_core.report import COLLAPSE_MEANING
+    from bli_core.evaluation.report import COLLAPSE_MEANING
 
     lines = [
         f"{METHODS[summary['method']].label} with {retrieval}, "

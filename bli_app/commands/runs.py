@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from bli_core import SavedRuns, write_run
-    from bli_core.storage.atomic import atomic_write
+    from bli_core.atomic import atomic_write
     from bli_core.storage.run_exports import write_aligned_vectors, write_mapping
 
     saved = SavedRuns()
@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _described(summary: dict[str, Any]) -> str:
-    from bli_core.report import marked
+    from bli_core.evaluation.report import marked
 
     line = "{source} to {target}, {protocol}, {method}, {seeds} seeds, P@1 {p_at_1:.1f}"
     return marked(line.format(**summary), summary["collapsed"])
@@ -57,7 +57,7 @@ def _described(summary: dict[str, Any]) -> str:
 def _repeat(path: Path) -> None:
     from bli_app.commands.terminal import clear_progress, stderr_progress
     from bli_core import read_run, run_method
-    from bli_core.report import marked
+    from bli_core.evaluation.report import marked
 
     saved = read_run(path)
     again = run_method(saved.task, saved.settings, stderr_progress())

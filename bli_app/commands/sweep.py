@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from bli_core.sweeps.grid import Grid
-    from bli_core.sweeps.planning import Plan
+    from bli_core.sweeps.planning import SweepPlan
     from bli_core.sweeps.preset_grids import Supply
     from bli_core.sweeps.running import Sweep
 
@@ -228,7 +228,7 @@ def _held(table_file: Path | None, out: Path) -> Iterator[None]:
         yield
 
 
-def _announce(supply: "Supply | None", plan: "Plan") -> None:
+def _announce(supply: "Supply | None", plan: "SweepPlan") -> None:
     clear_progress()
     if supply and supply.commands:
         if supply.substituted:
@@ -269,8 +269,8 @@ def _as_text(table: "pd.DataFrame") -> str:
 
 
 def _write(table: "pd.DataFrame", path: Path) -> None:
+    from bli_core.atomic import atomic_write
     from bli_core.inputs.exports import table_bytes
-    from bli_core.storage.atomic import atomic_write
 
     cells = table.astype(object).where(table.notna(), None).itertuples(index=False, name=None)
     with atomic_write(path) as file:

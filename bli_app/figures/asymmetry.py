@@ -22,9 +22,9 @@ from bli_app.figures.style import (
 from bli_core.analysis.hubs import Attraction
 from bli_core.analysis.overlap import Overlap
 from bli_core.arrays import Floats, Indices, Mask
+from bli_core.evaluation.task import Task
 from bli_core.retrieval.round_trips import WEIGHTS
 from bli_core.retrieval.settings import LABELS, Reranking
-from bli_core.task import Task
 
 _RULE_MARKS = {
     "brtr": ("dash", "square"),

@@ -24,8 +24,8 @@ from bli_core.analysis.agreement import Agreement
 from bli_core.analysis.frequency_bands import Bands
 from bli_core.analysis.word_answer import Pulls
 from bli_core.arrays import Floats, Indices
-from bli_core.run import Run
-from bli_core.task import Task
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.task import Task
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down")
 _WORD_LETTERS = 16

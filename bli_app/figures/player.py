@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from bli_app.figures.style import NEUTRAL, TEXT_SIZE, figure, literals, method_colour
 from bli_core.analysis.replay import Replay
 from bli_core.arrays import Floats
-from bli_core.run import Run
+from bli_core.evaluation.run import Run
 
 PANELS = ("plan so far", "gradient", "direction")
 _CLEAR = "rgba(138, 138, 138, 0.07)"

@@ -20,9 +20,9 @@ from bli_app.figures.style import (
 from bli_core.analysis.asymmetry import WordTrip
 from bli_core.analysis.spelling import letter_count
 from bli_core.arrays import Floats, Indices
+from bli_core.evaluation.task import Task
 from bli_core.retrieval.round_trips import MISS
 from bli_core.retrieval.settings import DEPTH
-from bli_core.task import Task
 
 # Places across the diagram, from 0 to 100.
 _WORD, _FAN_END, _TARGET, _LIST_START, _LIST_END, _VERDICT = 5.0, 14.0, 15.0, 33.0, 89.0, 91.0

@@ -9,11 +9,11 @@ import plotly.graph_objects as go
 
 from bli_app.figures.scores import score_bars
 from bli_app.figures.style import literal, method_colour
+from bli_core.evaluation.report import RANKS, marked
+from bli_core.evaluation.scoring import Score
 from bli_core.inputs.bundled import bundled_languages
 from bli_core.methods.registry import METHODS
-from bli_core.report import RANKS, marked
 from bli_core.retrieval.settings import LABELS
-from bli_core.scoring import Score
 from bli_core.storage.saved_runs import Listing
 
 _LONGEST_LABEL = 60

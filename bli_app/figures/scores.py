@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 import plotly.graph_objects as go
 
 from bli_app.figures.style import NEUTRAL, figure, method_colour
-from bli_core.report import marked
-from bli_core.run import Run
-from bli_core.scoring import Score
+from bli_core.evaluation.report import marked
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.scoring import Score
 
 COPYING = "Copying the word"
 

@@ -23,7 +23,7 @@ from bli_app.figures.style import (
 from bli_core.analysis.projection import Positions, WordPairs
 from bli_core.analysis.word_surroundings import Surroundings
 from bli_core.arrays import Floats, Indices
-from bli_core.task import Task
+from bli_core.evaluation.task import Task
 
 HEIGHT = 400
 # WebGL is faster for many points, but it covers the labels.
@@ -35,7 +35,7 @@ _BARE = {"showticklabels": False, "showgrid": False, "zeroline": False}
 
 
 @dataclass(frozen=True)
-class Stage:
+class Canvas:
     """What stays put while a picture changes: the words, the languages' names, the axes' ends."""
 
     task: Task
@@ -51,13 +51,13 @@ def bounds_of(*points: Floats) -> Floats:
 
 
 def word_map(
-    stage: Stage, picture: Positions, pairs: WordPairs, shown: Indices, row: int, found: Indices
+    canvas: Canvas, picture: Positions, pairs: WordPairs, shown: Indices, row: int, found: Indices
 ) -> go.Figure:
     """The pairs at the places `shown`, with source `row` and the source rows `found` ringed.
 
     A point's custom data is the source row of its pair.
     """
-    task, flat = stage.task, picture.source.shape[1] == 2
+    task, flat = canvas.task, picture.source.shape[1] == 2
     rows, columns = pairs.rows[shown], pairs.columns[shown]
     starts, ends = picture.source[rows], picture.target[columns]
     crowded = len(shown) > MOST_SVG_PAIRS
@@ -77,7 +77,7 @@ def word_map(
             draw(
                 points,
                 mode="markers",
-                name=literal(stage.languages[side]),
+                name=literal(canvas.languages[side]),
                 marker=_marker(task, side, (4 if crowded else 5.5) if flat else 2.5),
                 text=literals(vectors.words[index] for index in indices),
                 customdata=rows.tolist(),
@@ -106,26 +106,26 @@ def word_map(
                 "showticklabels": False,
                 "showspikes": False,
             }
-            for name, ends in zip("xyz", stage.bounds.T.tolist(), strict=True)
+            for name, ends in zip("xyz", canvas.bounds.T.tolist(), strict=True)
         }
         scene = axes | {"aspectmode": "cube", "camera": {"eye": {"x": 1.1, "y": 1.1, "z": 0.7}}}
         return _framed([*traces, labels.update(showlegend=False)], scene=scene)
 
     # Common words of the fixed language name the regions, so the names stay put.
     common = np.argsort(columns)[: max(len(columns) // 4, 2 * LABELLED_WORDS)]
-    spread = ends[common] / np.ptp(stage.bounds, axis=0)
+    spread = ends[common] / np.ptp(canvas.bounds, axis=0)
     landmarks = common[_far_apart(spread, 0 if len(found) else LABELLED_WORDS)]
     points = np.concatenate([ringed[: len(words)], ends[landmarks]])
     names = words + [task.target.words[column] for column in columns[landmarks]]
-    traces.append(_labels(stage.bounds, points, names, len(words), drop_covered=True))
-    return _flat(traces, stage.bounds).update_layout(dragmode="pan")
+    traces.append(_labels(canvas.bounds, points, names, len(words), drop_covered=True))
+    return _flat(traces, canvas.bounds).update_layout(dragmode="pan")
 
 
 def word_zoom(
-    stage: Stage, around: Surroundings, points: Floats, gold: Indices, answer: int | None
+    canvas: Canvas, around: Surroundings, points: Floats, gold: Indices, answer: int | None
 ) -> go.Figure:
     """A word and its neighbours, with lines to its right translations and to any other answer."""
-    task, split = stage.task, len(around.rows)
+    task, split = canvas.task, len(around.rows)
     words = [task.source.words[row] for row in around.rows]
     words += [task.target.words[column] for column in around.columns]
     traces = []
@@ -153,7 +153,7 @@ def word_zoom(
             go.Scatter(
                 **_xyz(points[part]),
                 mode="markers",
-                name=literal(stage.languages[side]),
+                name=literal(canvas.languages[side]),
                 marker=_marker(
                     task, side, [10] * len(words[part]) if side else [17] + [10] * (split - 1)
                 ),

@@ -10,7 +10,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from bli_core.task import Task
+from bli_core.evaluation.task import Task
 
 RIGHT, WRONG, SEED = "#009E73", "#D55E00", "#CC79A7"
 OUTCOME_COLOURS = {"right": RIGHT, "wrong": WRONG, "seed": SEED}

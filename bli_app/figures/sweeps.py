@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 from bli_app.figures.labels import label_sides
 from bli_app.figures.style import FAINT, NEUTRAL, TEXT_SIZE, WRONG, figure, literal, literals
 from bli_core.arrays import Floats
-from bli_core.report import COLLAPSED
+from bli_core.evaluation.report import COLLAPSED
 from bli_core.sweeps.verdicts import NOT_JUDGED
 
 PANELS_ACROSS = 3

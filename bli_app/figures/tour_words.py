@@ -6,9 +6,9 @@ import plotly.graph_objects as go
 from bli_app.figures.labels import label_sides
 from bli_app.figures.strokes import BARE_AXIS, overlaid_edges, ring, segments
 from bli_app.figures.style import FAINT, NEUTRAL, figure, literal, literals
-from bli_core.analysis.tour.lexicon import TOPIC_WORDS
 from bli_core.analysis.tour.shapes import Pictures, turned
 from bli_core.analysis.tour.word_graph import WordGraphs
+from bli_core.analysis.tour.words import TOPIC_WORDS
 
 Pair = tuple[str, str]
 

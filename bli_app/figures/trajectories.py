@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 from bli_app.figures.style import FAINT, NEUTRAL, RIGHT, WRONG, figure, method_colour
 from bli_core.analysis.trajectory import Landscape, RoundCurves, StepCurves
 from bli_core.arrays import Floats
-from bli_core.report import marked
-from bli_core.run import Run
+from bli_core.evaluation.report import marked
+from bli_core.evaluation.run import Run
 
 _SYMBOLS = {"sgm": "square", "goat": "circle"}
 

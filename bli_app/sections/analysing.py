@@ -8,8 +8,8 @@ import streamlit as st
 from bli_app.server.memo import memoised
 from bli_app.ui.session import select_word
 from bli_app.ui.waiting import on_request
-from bli_core.run import Run
-from bli_core.task import Task
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.task import Task
 
 T = TypeVar("T")
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from bli_app.ui.widgets import plain
-from bli_core.report import marked
+from bli_core.evaluation.report import marked
+from bli_core.evaluation.run import Run
 from bli_core.retrieval.settings import LABELS
-from bli_core.run import Run
 
 
 def answer_text(label: str, run: Run, row: int, answer: int) -> str:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import streamlit as st
 
-from bli_core.run import Run
+from bli_core.evaluation.run import Run
 from bli_core.storage.run_exports import write_aligned_vectors, write_mapping
 from bli_core.storage.run_files import write_run
 

@@ -14,12 +14,12 @@ from bli_core.analysis.hubs import Attraction
 from bli_core.analysis.word_answer import Pulls
 from bli_core.analysis.word_surroundings import Surroundings
 from bli_core.arrays import Indices, Mask
+from bli_core.evaluation.report import gold_words, marked
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.task import Task
 from bli_core.inputs.vectors import Vectors
-from bli_core.report import gold_words, marked
 from bli_core.retrieval.settings import DEPTH, LABELS
-from bli_core.run import Run
-from bli_core.scoring import Score
-from bli_core.task import Task
 
 KIND_NAMES = {
     Kind.RIGHT: "Right",

@@ -12,6 +12,7 @@ from bli_app.server.jobs import Job
 from bli_app.server.runs import RUNS
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
+from bli_core.evaluation.run import Settings
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import DEFAULT_WORDS
@@ -22,7 +23,6 @@ from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.first_pairs import first_pairs
 from bli_core.lexicon.ranking import Ranking, rank_translations
 from bli_core.progress import Progress
-from bli_core.run import Settings
 from bli_core.storage.saved_projects import SavedProject
 from bli_core.storage.store import file_version
 
@@ -49,13 +49,13 @@ class Project:
     @classmethod
     def open(cls, saved: SavedProject) -> "Project":
         """A language that has been removed lives on in the dictionary that was built from it."""
-        shelf = saved.shelf
+        workspace = saved.workspace
 
         def vectors(name: str) -> Vectors:
-            if name in shelf.languages():
+            if name in workspace.languages():
                 # Kept, since the index of 200,000 words is slow to make again at every click.
-                key = ("language", name, shelf.added_languages().get(name))
-                return memo.remember(key, lambda: shelf.vectors(name).head(DEFAULT_WORDS))
+                key = ("language", name, workspace.added_languages().get(name))
+                return memo.remember(key, lambda: workspace.vectors(name).head(DEFAULT_WORDS))
             if (built := _built(saved)) is None:
                 raise InputError(
                     f"The language {name} has been removed. Its known pairs and decisions are "
@@ -67,10 +67,10 @@ class Project:
 
     @property
     def dictionaries(self) -> list[str]:
-        return self.saved.shelf.dictionaries(self.source.name, self.target.name)
+        return self.saved.workspace.dictionaries(self.source.name, self.target.name)
 
     def dictionary(self, name: str) -> Dictionary:
-        return self.saved.shelf.dictionary(name, self.source.name, self.target.name)
+        return self.saved.workspace.dictionary(name, self.source.name, self.target.name)
 
     def take_pairs(self, name: str, count: int | None = None, *, replacing: bool = False) -> None:
         """Add a dictionary to the known pairs, or put it in their place."""
@@ -100,7 +100,7 @@ class Project:
         return advice if key == _build_key(self.source, self.target, seeds, method) else None
 
     def under_way(self) -> Job | None:
-        job, owner = _JOBS.get(self.saved), self.saved.shelf.owner
+        job, owner = _JOBS.get(self.saved), self.saved.workspace.owner
         return job if job and owner in job.watchers and not job.finished.is_set() else None
 
     def submit(self, seeds: Indices, method: str) -> Job:
@@ -117,14 +117,14 @@ class Project:
                 _save(self.saved, Lexicon(*sides, outcome))
 
         job = Job(key, f"Building {self.saved.title}", work, known=partial(memo.recall, key))
-        job = _JOBS[self.saved] = RUNS.submit(job, self.saved.shelf.owner, on_result)
+        job = _JOBS[self.saved] = RUNS.submit(job, self.saved.workspace.owner, on_result)
         return job
 
 
 def delete_project(saved: SavedProject) -> None:
     """With a build that is under way, which would bring it back."""
     if job := _JOBS.get(saved):
-        RUNS.cancel(job, saved.shelf.owner)
+        RUNS.cancel(job, saved.workspace.owner)
     saved.delete()
     memo.forget(("unsaved", saved))
     memo.forget(("refused", saved))

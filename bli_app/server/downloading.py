@@ -1,4 +1,4 @@
-"""Downloading the papers' data onto a shelf, in a worker that Cancel can stop."""
+"""Downloading the papers' data into a workspace, in a worker that Cancel can stop."""
 
 import secrets
 import shutil
@@ -13,7 +13,7 @@ from bli_core.inputs import downloads
 from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.inputs.vector_files import read_vectors
 from bli_core.progress import Progress
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 # A queue of its own, so that a slow network holds up no run.
 DOWNLOADS = JobQueue()
@@ -25,36 +25,44 @@ def language_stem(code: str, corpus: str) -> str:
     return downloads.vectors_offer(code, corpus, 1).file_name.removesuffix(".vec")
 
 
-def best_match(shelf: Shelf, code: str) -> str | None:
-    """The language on the shelf that most likely goes with a MUSE code."""
+def best_match(workspace: Workspace, code: str) -> str | None:
+    """The language in the workspace that most likely goes with a MUSE code."""
     names = [*(language_stem(code, corpus) for corpus in downloads.CORPORA), code]
-    return next((name for name in names if name in shelf.languages()), None)
+    return next((name for name in names if name in workspace.languages()), None)
 
 
-def submit_language(shelf: Shelf, visitor: str, code: str, corpus: str, words: int) -> Job:
+def submit_language(workspace: Workspace, visitor: str, code: str, corpus: str, words: int) -> Job:
     """The job's result is the name under which the language was added."""
     offer = downloads.vectors_offer(code, corpus, words)
-    return _submit(shelf, visitor, offer, _add_language, code, corpus, words)
+    return _submit(workspace, visitor, offer, _add_language, code, corpus, words)
 
 
 def submit_dictionary(
-    shelf: Shelf, visitor: str, codes: tuple[str, str], split: str, languages: tuple[str, str]
+    workspace: Workspace,
+    visitor: str,
+    codes: tuple[str, str],
+    split: str,
+    languages: tuple[str, str],
 ) -> Job:
-    """The job's result is the name of the dictionary, which joins `languages` on the shelf."""
+    """The job's result is the name of the dictionary, which joins `languages` in the workspace."""
     offer = downloads.dictionary_offer(*codes, split)
-    return _submit(shelf, visitor, offer, _add_dictionary, codes, split, languages)
+    return _submit(workspace, visitor, offer, _add_dictionary, codes, split, languages)
 
 
 def _submit(
-    shelf: Shelf, visitor: str, offer: downloads.Offer, add: Callable[..., str], *choice: object
+    workspace: Workspace,
+    visitor: str,
+    offer: downloads.Offer,
+    add: Callable[..., str],
+    *choice: object,
 ) -> Job:
-    shelf.require_local("start downloads")
+    workspace.require_local("start downloads")
     # The server deletes it, because a cancelled worker is killed and cannot.
     folder = Path(gettempdir(), f"bli-download-{secrets.token_hex(16)}")
     job = Job(
         (add.__name__, choice),
         offer.file_name,
-        partial(_work, partial(add, shelf, *choice), folder / offer.file_name),
+        partial(_work, partial(add, workspace, *choice), folder / offer.file_name),
         clean_up=partial(shutil.rmtree, folder, ignore_errors=True),
     )
     return DOWNLOADS.submit(job, visitor, lambda name: None)
@@ -72,7 +80,7 @@ def _work(add: Callable[[Path, Progress], str], path: Path, progress: Progress) 
 
 
 def _add_language(
-    shelf: Shelf, code: str, corpus: str, words: int, path: Path, progress: Progress
+    workspace: Workspace, code: str, corpus: str, words: int, path: Path, progress: Progress
 ) -> str:
     def transferring(share: float, message: str) -> None:
         progress(_SHARE_OF_TRANSFER * share, message)
@@ -82,19 +90,21 @@ def _add_language(
 
     downloads.download_vectors(code, corpus, words, path, transferring)
     vectors = read_vectors(path, max_words=words, progress=reading)
-    name = shelf.name_for_vectors(vectors, language_stem(code, corpus))
-    shelf.add_language(name, vectors)
+    name = workspace.name_for_vectors(vectors, language_stem(code, corpus))
+    workspace.add_language(name, vectors)
     return name
 
 
 def _add_dictionary(
-    shelf: Shelf,
+    workspace: Workspace,
     codes: tuple[str, str],
     split: str,
     languages: tuple[str, str],
     path: Path,
     progress: Progress,
 ) -> str:
-    source, target = map(shelf.vectors, languages)
+    source, target = map(workspace.vectors, languages)
     downloads.download_dictionary(*codes, split, path, progress)
-    return shelf.keep_dictionary(*languages, read_dictionary(path, source=source, target=target))
+    return workspace.keep_dictionary(
+        *languages, read_dictionary(path, source=source, target=target)
+    )

@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from bli_core.errors import InputError
+from bli_core.evaluation.protocols import closed_task, open_task
+from bli_core.evaluation.run import Settings, check_runnable, expected_seconds
+from bli_core.evaluation.task import Task
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.inputs.vectors import Vectors
-from bli_core.protocols import closed_task, open_task
-from bli_core.run import Settings, check_runnable, expected_seconds
-from bli_core.task import Task
 
 MOST_SEEDS = 100
 

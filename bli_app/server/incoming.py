@@ -16,8 +16,8 @@ from bli_core.inputs.unpacking import require_file
 from bli_core.inputs.vector_files import read_vectors
 from bli_core.inputs.vectors import Vectors
 from bli_core.progress import Progress, silent
-from bli_core.storage.shelf import Shelf
 from bli_core.storage.vector_cache import open_vectors
+from bli_core.storage.workspace import Workspace
 
 VISITOR_WORDS = 50_000
 _LONGEST_FILE_NAME = 60
@@ -58,8 +58,8 @@ class LocalFile:
         return nullcontext(self.path)
 
 
-def local_file(shelf: Shelf, typed: str) -> LocalFile:
-    shelf.require_local("read its files")
+def local_file(workspace: Workspace, typed: str) -> LocalFile:
+    workspace.require_local("read its files")
     # File managers copy a path with quotes around it.
     path = expanded(typed.strip().strip("\"'").replace("\0", ""))
     require_file(path)
@@ -67,16 +67,16 @@ def local_file(shelf: Shelf, typed: str) -> LocalFile:
     return LocalFile(path, (status.st_mtime_ns, status.st_size))
 
 
-def most_words(shelf: Shelf) -> int:
+def most_words(workspace: Workspace) -> int:
     """How many words of a file may be read. No task in the app uses more than `DEFAULT_WORDS`."""
-    return VISITOR_WORDS if shelf.is_visitors else DEFAULT_WORDS
+    return VISITOR_WORDS if workspace.is_visitors else DEFAULT_WORDS
 
 
 def vectors_in(
-    file: Upload | LocalFile, shelf: Shelf, words: int, progress: Progress = silent
+    file: Upload | LocalFile, workspace: Workspace, words: int, progress: Progress = silent
 ) -> Vectors:
-    if words > most_words(shelf):
-        raise InputError(f"At most {most_words(shelf):,} words of a file can be read here.")
+    if words > most_words(workspace):
+        raise InputError(f"At most {most_words(workspace):,} words of a file can be read here.")
     if isinstance(file, LocalFile):
         return open_vectors(file.path, max_words=words, progress=progress)
     # Not through the cache, which would keep a copy.

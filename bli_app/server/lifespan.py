@@ -18,11 +18,11 @@ async def prepare_example(app: Any) -> AsyncIterator[None]:
 def _prepare() -> None:
     from bli_app.server import runs
     from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS
-    from bli_core.run import Settings
-    from bli_core.storage.shelf import Shelf
+    from bli_core.evaluation.run import Settings
+    from bli_core.storage.workspace import Workspace
 
     runs.RUNS.start()
-    task = EXAMPLE.task(Shelf())
+    task = EXAMPLE.task(Workspace())
     for method in EXAMPLE_METHODS:
         settings = Settings(method).settled()
         if runs.find_run(task, settings) is None:
@@ -35,9 +35,9 @@ def save_example() -> None:
     """Compile the kernels and compute the example now, so that the first start need not."""
     from bli_app.server import runs
     from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS
-    from bli_core.run import run_method
-    from bli_core.storage.shelf import Shelf
+    from bli_core.evaluation.run import run_method
+    from bli_core.storage.workspace import Workspace
 
     runs.load_kernels()
     for method in EXAMPLE_METHODS:
-        runs.save(Shelf(), run_method(EXAMPLE.task(Shelf()), method))
+        runs.save(Workspace(), run_method(EXAMPLE.task(Workspace()), method))

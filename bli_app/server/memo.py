@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 from cachetools import LRUCache
 
-from bli_core.run import Run
-from bli_core.task import Task
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.task import Task
 
 T = TypeVar("T")
 P = ParamSpec("P")

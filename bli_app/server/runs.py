@@ -9,17 +9,17 @@ from bli_app.server import memo
 from bli_app.server.failures import write_failure
 from bli_app.server.jobs import Job, JobQueue
 from bli_core.errors import InputError
+from bli_core.evaluation.run import Result, Run, Settings, run_method
+from bli_core.evaluation.task import Task
 from bli_core.matching.directions import SoftDirection, hard_direction
 from bli_core.matching.frank_wolfe import FrankWolfe
 from bli_core.methods.goat_paper.both_ways import best_both_ways
 from bli_core.methods.registry import method_named
 from bli_core.progress import Progress, silent
 from bli_core.retrieval.space import SharedSpace
-from bli_core.run import Result, Run, Settings, run_method
 from bli_core.storage.saved_runs import SavedRuns, stored_run
-from bli_core.storage.shelf import Shelf
 from bli_core.storage.store import Store
-from bli_core.task import Task
+from bli_core.storage.workspace import Workspace
 
 
 def load_kernels(progress: Progress = silent) -> None:
@@ -48,39 +48,39 @@ def find_run(task: Task, settings: Settings) -> Run | None:
     return memo.remember(("run", run_id), from_store)
 
 
-def open_saved(shelf: Shelf, run_id: str) -> Run:
-    saved = SavedRuns(shelf)
+def open_saved(workspace: Workspace, run_id: str) -> Run:
+    saved = SavedRuns(workspace)
     if run_id not in saved:
         raise InputError("That saved run is not here. It was deleted, or is somebody else's.")
     return memo.remember(("run", run_id), partial(saved.open, run_id))
 
 
-def delete_saved(shelf: Shelf, run_id: str) -> None:
-    SavedRuns(shelf).delete(run_id)
+def delete_saved(workspace: Workspace, run_id: str) -> None:
+    SavedRuns(workspace).delete(run_id)
     memo.forget(("run", run_id))
 
 
-def save(shelf: Shelf, run: Run) -> str | None:
-    """Put a run on a shelf. Returns why it could not be, if so."""
+def save(workspace: Workspace, run: Run) -> str | None:
+    """Put a run in a workspace. Returns why it could not be, if so."""
     try:
-        SavedRuns(shelf).save(run)
+        SavedRuns(workspace).save(run)
     except InputError as error:
         return f"The run was not saved, and stays open here. {error}"
     except OSError as error:
         return (
-            f"The run was not saved. {write_failure(error, shelf)} It stays open here: "
+            f"The run was not saved. {write_failure(error, workspace)} It stays open here: "
             "download it from the Compare page, or press Run once the folder can be written."
         )
     return None
 
 
-def submit_run(task: Task, settings: Settings, visitor: str, shelf: Shelf | None) -> Job:
-    """Queue a run. It goes onto `shelf` when it is done, whether or not the browser has waited."""
+def submit_run(task: Task, settings: Settings, visitor: str, workspace: Workspace | None) -> Job:
+    """Queue a run. It goes into `workspace` when it is done, even if the browser has left."""
     run_id = settings.run_id(task)
 
     def on_result(result: Result) -> str | None:
         run = memo.remember(("run", run_id), partial(Run, run_id, task, settings, result))
-        return save(shelf, run) if shelf else None
+        return save(workspace, run) if workspace else None
 
     def known() -> Result | None:
         # Another visitor's job may have ended between looking for the run and asking for it.

@@ -12,11 +12,11 @@ from bli_app.server.queued_cells import through_queue
 from bli_app.server.runs import RUNS
 from bli_core.errors import InputError
 from bli_core.progress import Progress
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 from bli_core.sweeps.grid import Grid
 from bli_core.sweeps.own_grids import place_for
 from bli_core.sweeps.papers import Holdings
-from bli_core.sweeps.planning import Plan
+from bli_core.sweeps.planning import SweepPlan
 from bli_core.sweeps.running import run_sweep
 from bli_core.sweeps.saved import Request, SavedSweep, finished_rows
 
@@ -29,8 +29,8 @@ _log = logging.getLogger(__name__)
 class Sweeping:
     """`job` is never queued. It carries the whole sweep's progress and error to the page."""
 
-    def __init__(self, shelf: Shelf, job: Job) -> None:
-        self._shelf, self.job = shelf, job
+    def __init__(self, workspace: Workspace, job: Job) -> None:
+        self._workspace, self.job = workspace, job
         self._cancelled = threading.Event()
         threading.Thread(target=self._steer, daemon=True, name="bli-sweep").start()
 
@@ -52,7 +52,7 @@ class Sweeping:
         except InputError as error:
             self.job.error = str(error)
         except OSError as error:
-            self.job.error = write_failure(error, self._shelf)
+            self.job.error = write_failure(error, self._workspace)
         except Exception:
             _log.exception("The sweep stopped.")
             self.job.error = "It stopped on an internal error, which the server's log describes."
@@ -60,45 +60,45 @@ class Sweeping:
             self.job.finished.set()
 
 
-_latest: dict[Shelf, Sweeping] = {}
+_latest: dict[Workspace, Sweeping] = {}
 _lock = threading.Lock()
 
 
-def holdings(shelf: Shelf) -> Holdings:
+def holdings(workspace: Workspace) -> Holdings:
     """Only the local owner may use what `bli download` left in the server's folder."""
-    return Holdings(shelf, None if shelf.is_visitors else Path())
+    return Holdings(workspace, None if workspace.is_visitors else Path())
 
 
-def under_way(shelf: Shelf) -> Sweeping | None:
-    sweeping = _latest.get(shelf)
+def under_way(workspace: Workspace) -> Sweeping | None:
+    sweeping = _latest.get(workspace)
     return None if sweeping is None or sweeping.job.finished.is_set() else sweeping
 
 
-def take_error(shelf: Shelf) -> str | None:
+def take_error(workspace: Workspace) -> str | None:
     """What went wrong with the last sweep. It is said once."""
     with _lock:
-        if shelf in _latest and _latest[shelf].job.finished.is_set():
-            error = _latest.pop(shelf).job.error
+        if workspace in _latest and _latest[workspace].job.finished.is_set():
+            error = _latest.pop(workspace).job.error
             return None if error == CANCELLED else error
     return None
 
 
-def start(shelf: Shelf, request: Request, visitor_seconds: float) -> SavedSweep:
+def start(workspace: Workspace, request: Request, visitor_seconds: float) -> SavedSweep:
     """Returns where its rows go. A person runs one at a time, which outlasts their browser."""
-    grids = request.grids(holdings(shelf))
+    grids = request.grids(holdings(workspace))
     rows = sum(grid.row_count for grid in grids)
-    if shelf.is_visitors and rows > VISITOR_ROWS:
+    if workspace.is_visitors and rows > VISITOR_ROWS:
         raise InputError(
             f"A sweep on a shared server may have {VISITOR_ROWS:,} rows, and this has {rows:,}. "
             "Choose fewer pairs, seed counts or methods."
         )
-    shelf.require_room(rows * ROW_BYTES)
+    workspace.require_room(rows * ROW_BYTES)
     with _lock:
-        if under_way(shelf):
+        if under_way(workspace):
             raise InputError("A sweep of yours is under way. Wait for it, or cancel it.")
-        saved = place_for(shelf, request)
+        saved = place_for(workspace, request)
         work = partial(_sweep, saved, request, grids, visitor_seconds)
-        _latest[shelf] = Sweeping(shelf, Job(shelf, saved.label, work))
+        _latest[workspace] = Sweeping(workspace, Job(workspace, saved.label, work))
     return saved
 
 
@@ -109,10 +109,10 @@ def _sweep(
     visitor_seconds: float,
     progress: Progress,
 ) -> None:
-    shelf = saved.shelf
+    workspace = saved.workspace
 
-    def approve(plan: Plan) -> None:
-        if shelf.is_visitors and plan.seconds > visitor_seconds:
+    def approve(plan: SweepPlan) -> None:
+        if workspace.is_visitors and plan.seconds > visitor_seconds:
             raise InputError(
                 f"This sweep would take about {plan.seconds / 60:,.0f} min, and a shared server "
                 f"allows {visitor_seconds / 60:,.0f}. Run a part of it at a time."
@@ -122,8 +122,8 @@ def _sweep(
     run_sweep(
         grids,
         saved.path,
-        known=finished_rows(shelf),
-        runner=partial(through_queue, RUNS, f"sweep of {shelf.owner}"),
+        known=finished_rows(workspace),
+        runner=partial(through_queue, RUNS, f"sweep of {workspace.owner}"),
         approve=approve,
         progress=progress,
     )

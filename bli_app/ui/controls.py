@@ -7,13 +7,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS, TaskChoice
 from bli_app.ui.widgets import choice, linked
+from bli_core.evaluation.run import Settings
+from bli_core.evaluation.task import Protocol, Recipe
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.methods.description import Method, Value
 from bli_core.methods.registry import METHODS
 from bli_core.retrieval.settings import LABELS, Retrieval
-from bli_core.run import Settings
-from bli_core.storage.shelf import Shelf
-from bli_core.task import Protocol, Recipe
+from bli_core.storage.workspace import Workspace
 
 PROTOCOLS = {
     "closed": "Closed protocol: only dictionary words take part, and each has exactly one "
@@ -32,15 +32,15 @@ class Choice:
     settings: tuple[Settings, ...]
 
 
-def draw_controls(shelf: Shelf, main: DeltaGenerator) -> Choice:
+def draw_controls(workspace: Workspace, main: DeltaGenerator) -> Choice:
     """Draw the everyday settings in `main`, and the rest in an expander here."""
     more = st.expander("More settings")
     with more:
         closed = choice("Protocol", ["Closed", "Open"], "protocol") == "Closed"
         st.caption(PROTOCOLS["closed" if closed else "open"] + " Their scores cannot be compared.")
     with main:
-        source, target = _languages(shelf)
-        names = shelf.dictionaries(source, target)
+        source, target = _languages(workspace)
+        names = workspace.dictionaries(source, target)
         dictionary = names[0]
         if len(names) > 1:
             dictionary = st.selectbox("Dictionary", names, **linked("dictionary", dictionary))
@@ -95,9 +95,9 @@ def pick_vocabulary(
     return words
 
 
-def _languages(shelf: Shelf) -> tuple[str, str]:
-    names = shelf.languages()
-    partners = {code: shelf.partners(code) for code in names}
+def _languages(workspace: Workspace) -> tuple[str, str]:
+    names = workspace.languages()
+    partners = {code: workspace.partners(code) for code in names}
     sources = {code: name for code, name in names.items() if partners[code]}
 
     def swap() -> None:

@@ -44,13 +44,13 @@ def explore(settings: dict[str, object]) -> None:
 
 
 def explore_dictionary(name: str) -> None:
-    """The same, for a dictionary on the shelf."""
-    shelf = session.shelf()
+    """The same, for a dictionary in the workspace."""
+    workspace = session.workspace()
     with errors_as_notices():
-        if (entry := shelf.added_dictionaries().get(name)) is not None:
+        if (entry := workspace.added_dictionaries().get(name)) is not None:
             pair = (entry.source, entry.target)
-            source, target = map(shelf.vectors, pair)
-            settings = first_settings(source, target, shelf.dictionary(name, *pair))
+            source, target = map(workspace.vectors, pair)
+            settings = first_settings(source, target, workspace.dictionary(name, *pair))
             explore(settings | {"dictionary": name})
 
 
@@ -60,8 +60,8 @@ def open_on_compare(run_ids: list[str]) -> None:
 
 
 def open_on_build(source: str, target: str, dictionary: str | None = None) -> None:
-    """A `dictionary` on the shelf becomes the known pairs. Where there are some, Build asks."""
-    saved, query = SavedProject(session.shelf(), source, target), address(source, target)
+    """A `dictionary` in the workspace becomes the known pairs. Where there are some, Build asks."""
+    saved, query = SavedProject(session.workspace(), source, target), address(source, target)
     with errors_as_notices():
         if dictionary and listed_seeds(saved.log.read()):
             query[OFFER] = dictionary

@@ -7,14 +7,14 @@ from typing import Literal
 import streamlit as st
 
 from bli_app.server.failures import write_failure
-from bli_app.ui.session import shelf
+from bli_app.ui.session import workspace
 from bli_app.ui.widgets import plain
 from bli_core.errors import InputError
 
 
 def describe(error: InputError | OSError) -> str:
     """A message for the person at this browser."""
-    return str(error) if isinstance(error, InputError) else write_failure(error, shelf())
+    return str(error) if isinstance(error, InputError) else write_failure(error, workspace())
 
 
 def notify(kind: Literal["success", "error"], text: str) -> None:

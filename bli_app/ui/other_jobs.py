@@ -44,6 +44,6 @@ def _bars() -> list[Bar]:
     for queue in (RUNS, PICTURES, DOWNLOADS):
         for job in queue.jobs_of(session.visitor()):
             bars.setdefault(job.group or job, ([], queue, lambda: None))[0].append(job)
-    if sweep := sweeping.under_way(session.shelf()):
+    if sweep := sweeping.under_way(session.workspace()):
         bars[sweep] = ([sweep.job], RUNS, sweep.cancel)
     return list(bars.values())

@@ -6,8 +6,8 @@ import streamlit as st
 
 from bli_app.ui.session import View
 from bli_app.ui.widgets import choice, counted, linked, plain
-from bli_core.report import COLLAPSE_MEANING, COLLAPSED
-from bli_core.run import Run
+from bli_core.evaluation.report import COLLAPSE_MEANING, COLLAPSED
+from bli_core.evaluation.run import Run
 
 # Longer lists of names are offered in a menu.
 MOST_SEGMENT_LETTERS = 36

@@ -10,10 +10,10 @@ from bli_app.ui.controls import Choice
 from bli_app.ui.waiting import endings, let_widgets_settle, say_now, watch
 from bli_app.ui.widgets import duration, plain
 from bli_core.errors import InputError
+from bli_core.evaluation.run import Run, Settings, check_runnable, expected_seconds
+from bli_core.evaluation.task import Task
 from bli_core.methods.registry import METHODS
-from bli_core.run import Run, Settings, check_runnable, expected_seconds
 from bli_core.storage.saved_runs import SavedRuns
-from bli_core.task import Task
 
 # A link whose runs are missing starts them by itself only if they are this quick.
 UNASKED_SECONDS = 15
@@ -27,7 +27,7 @@ def run_choice(
     """Show the chosen runs if they exist, and start them when asked."""
     jobs, asked = _collect_jobs(status), st.session_state.pop("run_asked", False)
     try:
-        task = choice.task.task(session.shelf())
+        task = choice.task.task(session.workspace())
         if not choice.settings:
             raise InputError("Choose at least one method.")
     except InputError as error:
@@ -94,9 +94,9 @@ def _sort_out(
 
 
 def _save_new(found: list[Run], status: DeltaGenerator) -> None:
-    shelf = session.shelf()
-    saved = SavedRuns(shelf).ids()
-    problems = {runs.save(shelf, run) for run in found if run.id not in saved}
+    workspace = session.workspace()
+    saved = SavedRuns(workspace).ids()
+    problems = {runs.save(workspace, run) for run in found if run.id not in saved}
     for problem in filter(None, problems):
         status.warning(plain(problem))
 
@@ -105,7 +105,7 @@ def _submit(task: Task, missing: list[Settings], status: DeltaGenerator) -> list
     jobs = []
     try:
         for settings in missing:
-            jobs.append(runs.submit_run(task, settings, session.visitor(), session.shelf()))
+            jobs.append(runs.submit_run(task, settings, session.visitor(), session.workspace()))
     except InputError as error:
         status.error(plain(str(error)))
     return jobs

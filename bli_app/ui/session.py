@@ -12,10 +12,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bli_app.server.admission import is_visitors
 from bli_app.server.visitors import COOKIE
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.task import Task
 from bli_core.inputs.bundled import bundled_languages
-from bli_core.run import Run
-from bli_core.storage.shelf import LOCAL, Shelf
-from bli_core.task import Task
+from bli_core.storage.workspace import LOCAL, Workspace
 
 
 def is_shared() -> bool:
@@ -45,8 +45,8 @@ def _disconnected() -> bool:
     return run is not None and runtime.get_instance().get_client(run.session_id) is None
 
 
-def shelf() -> Shelf:
-    return Shelf(visitor())
+def workspace() -> Workspace:
+    return Workspace(visitor())
 
 
 def language_name(name: str) -> str:

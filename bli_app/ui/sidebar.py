@@ -28,7 +28,7 @@ def draw_sidebar(needs_runs: bool) -> None:
         opened = unseen.multiselect("Saved runs", [], accept_new_options=True, **linked("run", []))
         with settings.container(key="controls", gap="xsmall"):
             main, button_area = st.container(gap="xsmall"), st.container()
-            choice = draw_controls(session.shelf(), main)
+            choice = draw_controls(session.workspace(), main)
         if opened:
             # Hidden where they stand: a widget that moves is made anew, and can lose its value.
             st.html("<style>.st-key-controls { display: none; }</style>")
@@ -44,7 +44,7 @@ def _show_saved(ids: list[str], area: DeltaGenerator, status: DeltaGenerator) ->
     area.info("You are looking at saved runs.")
     area.button("Back to the settings", on_click=session.open_runs, args=([],), width="stretch")
     try:
-        runs = [open_saved(session.shelf(), run_id) for run_id in dict.fromkeys(ids)]
+        runs = [open_saved(session.workspace(), run_id) for run_id in dict.fromkeys(ids)]
         if len({run.task.digest for run in runs}) > 1:
             raise InputError(
                 "Runs can be opened together only if they share their words and seeds."

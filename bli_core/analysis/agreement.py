@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import bdtr
 
 from bli_core.arrays import Floats, Indices, Mask
-from bli_core.run import Run
+from bli_core.evaluation.run import Run
 
 LEVEL = 0.05
 

@@ -8,11 +8,11 @@ import numpy as np
 from bli_core.analysis.gold_ranks import UNLISTED, ranks_of
 from bli_core.analysis.word_answer import word_candidates
 from bli_core.arrays import Floats, Indices, Mask
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.tuning import held_out_run
 from bli_core.progress import Progress, silent
 from bli_core.retrieval.round_trips import RoundTrips
 from bli_core.retrieval.settings import RERANKINGS, SIMILARITIES, Reranking
-from bli_core.run import Run
-from bli_core.tuning import held_out_run
 
 
 @dataclass(frozen=True, eq=False)

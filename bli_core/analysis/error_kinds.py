@@ -6,8 +6,8 @@ import numpy as np
 
 from bli_core.analysis.spelling import are_variants
 from bli_core.arrays import Indices, Mask
-from bli_core.run import Run
-from bli_core.task import among
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.task import among
 
 NEAR_RANK = 5
 HUB_WORDS = 5

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.arrays import Indices, Mask
-from bli_core.scoring import Score
-from bli_core.task import Task
+from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.task import Task
 
 MOST_BANDS = 8
 FEWEST_WORDS = 25

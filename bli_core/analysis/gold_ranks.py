@@ -6,9 +6,9 @@ The run's answer has rank 1. After a matching's answer come the others by CSLS i
 import numpy as np
 
 from bli_core.arrays import Floats, Indices, Mask
+from bli_core.evaluation.run import Run
 from bli_core.kernels.scores import Scores
 from bli_core.progress import Progress, silent
-from bli_core.run import Run
 
 UNLISTED = 0
 
@@ -39,7 +39,7 @@ def gold_ranks(run: Run, progress: Progress = silent) -> Indices:
     gold = task.gold[np.isin(task.gold[:, 0], rows)]
     gold_places = rows.searchsorted(gold[:, 0])
     # Half of CSLS, less a term that is the same for all of a word's targets.
-    penalty = space.target_crowding[:] / 2 if run.retrieval.similarity == "csls" else 0
+    penalty = space.target_penalty[:] / 2 if run.retrieval.similarity == "csls" else 0
 
     def count_ahead(some: slice, cosines: Floats) -> Indices:
         scores = cosines - penalty

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.arrays import Indices, Mask
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.task import Task
 from bli_core.progress import Progress, silent
 from bli_core.retrieval.settings import SIMILARITIES
-from bli_core.run import Run
-from bli_core.task import Task
 
 
 @dataclass(frozen=True, eq=False)

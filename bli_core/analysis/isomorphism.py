@@ -12,7 +12,7 @@ from bli_core.errors import InputError
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
-from bli_core.mapping import Mapping, unit, unit_centre_unit
+from bli_core.kernels.mapping import Mapping, unit, unit_centre_unit
 from bli_core.progress import Progress, silent
 
 # Raise this when a measure changes, so that a resumed sweep computes it again.

@@ -28,22 +28,22 @@ def correlated_graphs(
 class Reruns:
     """One method on one pair of graphs, once a shuffle. Node i's right partner is node i.
 
-    `partners` is (shuffles, nodes), and its first `seeds` columns were given.
+    `permutations` is (shuffles, nodes), and its first `seeds` columns were given.
     """
 
-    partners: Indices
+    permutations: Indices
     seeds: int
     step_sizes: tuple[Floats, ...]
 
     @property
     def percent_right(self) -> Floats:
-        right = self.partners == np.arange(self.partners.shape[1])
+        right = self.permutations == np.arange(self.permutations.shape[1])
         percent: Floats = 100 * right[:, self.seeds :].mean(axis=1)
         return percent
 
     @property
     def distinct_answers(self) -> int:
-        return len(np.unique(self.partners, axis=0))
+        return len(np.unique(self.permutations, axis=0))
 
     @property
     def steps(self) -> int:
@@ -75,7 +75,7 @@ def shuffle_trial(correlation: float, seeds: int, draw: int) -> ShuffleTrial:
             for order in range(SHUFFLES)
         ]
         reruns[method] = Reruns(
-            np.array([matching.partners for matching in matchings]),
+            np.array([matching.permutation for matching in matchings]),
             seeds,
             tuple(np.array([s.step_size for s in each.trace.steps[1:]]) for each in matchings),
         )

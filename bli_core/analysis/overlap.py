@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.arrays import Floats, Indices, Mask
+from bli_core.evaluation.task import Task, among
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import top_k
 from bli_core.progress import Progress, silent
-from bli_core.task import Task, among
 
 NEIGHBOURS = 10
 

@@ -9,16 +9,16 @@ from functools import cached_property
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.task import Task
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import top_k
-from bli_core.mapping import best_rotation
-from bli_core.run import Run
-from bli_core.task import Task
 
 # The frame is fitted to this many of the most frequent target words.
 FRAME_WORDS = 5000
 PLACING_NEIGHBOURS = 5
-PLACING_SHARPNESS = 25
+PLACING_INVERSE_TEMPERATURE = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ class Frame:
             return Positions(self.before.source @ axes, self.before.target @ axes)
         # A method may move the target too. Turning its space back changes no cosine.
         space, rng = run.space, np.random.default_rng(0)
-        turned = best_rotation(space.target[:FRAME_WORDS], self.landmarks, rng) @ axes
+        turned = orthogonal_procrustes(space.target[:FRAME_WORDS], self.landmarks, rng) @ axes
         turned = turned.astype(np.float32)
         return Positions(space.source @ turned, space.target @ turned)
 
@@ -88,7 +88,7 @@ class Frame:
 
 def _amid(vectors: Floats, landmarks: Floats, layout: Floats) -> Floats:
     nearest, cosines = top_k(Scores.product(vectors, landmarks), PLACING_NEIGHBOURS)
-    weights = np.exp(PLACING_SHARPNESS * (cosines - cosines[:, :1]))
+    weights = np.exp(PLACING_INVERSE_TEMPERATURE * (cosines - cosines[:, :1]))
     weights /= weights.sum(axis=1, keepdims=True)
     points: Floats = np.einsum("nk,nkd->nd", weights, layout[nearest])
     return points

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.analysis.trajectory import trace_of
 from bli_core.arrays import Floats, Indices, Mask
+from bli_core.evaluation.run import Run
+from bli_core.inputs.coarse_words import CoarseWords
 from bli_core.matching.trace import Step
-from bli_core.run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +55,8 @@ def replay(run: Run, spaces: tuple[Floats, Floats], rows: Indices) -> Replay:
 def _direction(step: Step, gradient: Floats, nodes: Indices) -> Floats:
     if step.assignment is not None:
         return np.asarray(np.arange(gradient.shape[1]) == step.assignment[nodes, None], np.float32)
-    assert step.sharpness is not None and step.potentials is not None
-    logits = step.sharpness * gradient + step.potentials
+    assert step.inverse_temperature is not None and step.potentials is not None
+    logits = step.inverse_temperature * gradient + step.potentials
     weights: Floats = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -60))
     weights /= weights.sum(axis=1, keepdims=True)
     return weights
@@ -79,7 +79,9 @@ def cast_around(
     pairs: dict[int, int] = {}
     for node in np.argsort(-closeness)[: 3 * count]:
         listed = answers[answers[:, 0] == nodes[node], 1]
-        column = listed[0] if len(listed) else trace.target_nodes[trace.steps[-1].partners[node]]
+        column = (
+            listed[0] if len(listed) else trace.target_nodes[trace.steps[-1].heaviest_columns[node]]
+        )
         if not pairs or not (coarse.source[nodes[node]] or coarse.target[column]):
             pairs.setdefault(int(column), int(nodes[node]))
     return np.array([(source, target) for target, source in pairs.items()][:count])

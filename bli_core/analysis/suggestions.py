@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.analysis.translations import translations
 from bli_core.arrays import Floats, Indices, Mask
+from bli_core.evaluation.run import Run
+from bli_core.inputs.coarse_words import CoarseWords
+from bli_core.kernels.mapping import UNIT
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import top_k
-from bli_core.mapping import UNIT
-from bli_core.run import Run
 
 # A word's pages name its first candidates and their neighbours, so those must not be coarse either.
 SHOWN_CANDIDATES = 10

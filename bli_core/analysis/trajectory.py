@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.task import Task, among
 from bli_core.matching.trace import Trace
-from bli_core.run import Run
-from bli_core.scoring import Score
-from bli_core.task import Task, among
 
 
 def trace_of(run: Run) -> Trace:
@@ -42,11 +42,11 @@ class StepCurves:
 
 def step_curves(run: Run) -> StepCurves:
     trace, task = trace_of(run), run.task
-    partners = np.array([step.partners for step in trace.steps])
-    decided = partners.min(axis=1) >= 0
+    heaviest_columns = np.array([step.heaviest_columns for step in trace.steps])
+    decided = heaviest_columns.min(axis=1) >= 0
     tested = np.isin(trace.source_nodes, task.test_rows)
-    right = task.is_gold(trace.source_nodes[tested], trace.target_nodes[partners.T[tested]])
-    changed = (partners[1:] != partners[:-1]).sum(axis=1)
+    right = task.is_gold(trace.source_nodes[tested], trace.target_nodes[heaviest_columns.T[tested]])
+    changed = (heaviest_columns[1:] != heaviest_columns[:-1]).sum(axis=1)
     return StepCurves(
         objective=np.array([_agreement(step.state) for step in trace.steps]),
         p_at_1=np.where(decided, [Score.of(column).percent for column in right.T], np.nan),

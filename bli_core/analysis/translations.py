@@ -3,7 +3,7 @@
 import numpy as np
 
 from bli_core.arrays import Indices
-from bli_core.task import Task
+from bli_core.evaluation.task import Task
 
 
 def translations(task: Task, row: int) -> Indices:

@@ -9,13 +9,13 @@ import numpy as np
 
 from bli_core.analysis.projection import FRAME_WORDS, Frame
 from bli_core.arrays import Floats
+from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
+from bli_core.evaluation.task import Task
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import top_k
 from bli_core.progress import Progress, silent
-from bli_core.storage.atomic import atomic_write
 from bli_core.storage.home import home
-from bli_core.task import Task
 
 NEIGHBOURS = 15
 EPOCHS = 200

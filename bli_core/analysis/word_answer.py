@@ -6,10 +6,10 @@ import numpy as np
 
 from bli_core.analysis.translations import place_in_test
 from bli_core.arrays import Floats, Indices
-from bli_core.mapping import Mapping
+from bli_core.evaluation.run import Run, retrieve
+from bli_core.evaluation.task import Task
+from bli_core.kernels.mapping import Mapping
 from bli_core.progress import Progress, silent
-from bli_core.run import Run, retrieve
-from bli_core.task import Task
 
 
 def word_candidates(run: Run, row: int, progress: Progress = silent) -> tuple[Indices, Floats]:
@@ -29,16 +29,16 @@ def known_answer(run: Run, row: int) -> int | None:
     """A word's answer where that takes no search: a test word's, or any word's in a matching."""
     if (place := place_in_test(run.task, row)) is not None:
         return int(run.result.candidates[place, 0])
-    partners = run.result.alignment.partners
-    return int(partners[row]) if run.result.matched and partners is not None else None
+    permutation = run.result.alignment.permutation
+    return int(permutation[row]) if run.result.matched and permutation is not None else None
 
 
 def holder_of(run: Run, column: int) -> int | None:
     """The source row to which a matching gave this target."""
-    partners = run.result.alignment.partners
-    if not run.result.matched or partners is None:
+    permutation = run.result.alignment.permutation
+    if not run.result.matched or permutation is None:
         return None
-    return int(np.flatnonzero(partners == column)[0])
+    return int(np.flatnonzero(permutation == column)[0])
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from bli_core.analysis.projection import Positions, principal_axes
 from bli_core.arrays import Floats, Indices
-from bli_core.run import Run
+from bli_core.evaluation.run import Run
 
 
 @dataclass(frozen=True, eq=False)

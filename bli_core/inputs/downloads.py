@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, permutations
 from pathlib import Path
 
+from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
 from bli_core.inputs import limits
 from bli_core.inputs.dictionary_files import parse_dictionary
@@ -16,7 +17,6 @@ from bli_core.inputs.languages import LANGUAGES
 from bli_core.inputs.vector_layout import find_layout
 from bli_core.progress import Progress, silent
 from bli_core.storage import receipts
-from bli_core.storage.atomic import atomic_write
 
 PUBLISHER_URL = "https://dl.fbaipublicfiles.com/"
 VECTORS_LICENCE = "CC BY-SA 3.0"

@@ -15,8 +15,8 @@ from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.inputs.vector_files import ALPHABETICAL
 from bli_core.inputs.vectors import Vectors
 from bli_core.progress import Progress, silent
-from bli_core.storage.shelf import BUNDLED, Shelf
 from bli_core.storage.vector_cache import open_vectors
+from bli_core.storage.workspace import BUNDLED, Workspace
 
 
 def expanded(path: Path | str) -> Path:
@@ -30,11 +30,11 @@ def load_vectors(
     """A bundled language by its code, a vector file, or else an added language by its name."""
     if isinstance(reference, Vectors):
         return reference
-    shelf, path = Shelf(), expanded(reference)
-    languages = shelf.languages()
+    workspace, path = Workspace(), expanded(reference)
+    languages = workspace.languages()
     if isinstance(reference, str) and reference in languages:
-        if reference not in shelf.added_languages() or not path.is_file():
-            return shelf.vectors(reference).most_frequent(max_words)
+        if reference not in workspace.added_languages() or not path.is_file():
+            return workspace.vectors(reference).most_frequent(max_words)
     elif not path.exists():
         raise InputError(f"{reference} is neither a file nor one of {', '.join(languages)}.")
     vectors = open_vectors(path, max_words=max_words, progress=progress)
@@ -59,11 +59,11 @@ def load_dictionary(
         raise InputError("Columns and an encoding can be given only with a dictionary's file.")
     if isinstance(reference, Dictionary):
         return reference
-    shelf = Shelf()
+    workspace = Workspace()
     if reference is None:
-        return shelf.dictionary(BUNDLED, source.name, target.name)
+        return workspace.dictionary(BUNDLED, source.name, target.name)
     path = expanded(reference)
-    added = reference in shelf.dictionaries(source.name, target.name)
+    added = reference in workspace.dictionaries(source.name, target.name)
     if added and not (path.is_file() or columns or encoding):
-        return shelf.dictionary(str(reference), source.name, target.name)
+        return workspace.dictionary(str(reference), source.name, target.name)
     return read_dictionary(path, source=source, target=target, columns=columns, encoding=encoding)

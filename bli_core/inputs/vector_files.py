@@ -15,7 +15,7 @@ from bli_core.inputs.unpacking import is_workbook, open_content
 from bli_core.inputs.vector_binary import read_binary
 from bli_core.inputs.vector_collector import VectorCollector
 from bli_core.inputs.vector_layout import (
-    Layout,
+    VectorLayout,
     find_layout,
     lacks_words,
     not_vectors,
@@ -85,7 +85,7 @@ def holds_vectors(path: Path) -> bool:
     return find_layout(start) is not None or resembles_vectors(start)
 
 
-def _require_layout(start: bytes, name: str) -> Layout:
+def _require_layout(start: bytes, name: str) -> VectorLayout:
     if b"\r" in start.strip() and b"\n" not in start:
         refuse_foreign_format(start, name)
         raise InputError(f"{name} has old Mac line ends (CR). Save it with LF or CRLF line ends.")
@@ -128,7 +128,7 @@ def _require_few_skipped(collector: VectorCollector) -> None:
         )
 
 
-def _remark_on_length(collector: VectorCollector, layout: Layout) -> None:
+def _remark_on_length(collector: VectorCollector, layout: VectorLayout) -> None:
     stated, seen = layout.stated_words, collector.rows_seen
     if collector.words_wanted:
         if stated not in (None, seen):

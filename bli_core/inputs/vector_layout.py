@@ -21,7 +21,7 @@ _MIN_PHRASE_DIMENSION = 8
 
 
 @dataclass(frozen=True)
-class Layout:
+class VectorLayout:
     """How a vector file is arranged. `header` is empty in GloVe's format."""
 
     dimension: int
@@ -35,7 +35,7 @@ def trailing_numbers(fields: list[bytes]) -> int:
     return sum(1 for _ in takewhile(NUMBER.fullmatch, reversed(fields[1:])))
 
 
-def find_layout(start: bytes) -> Layout | None:
+def find_layout(start: bytes) -> VectorLayout | None:
     """The layout that the first block shows, or None if it does not look like vectors."""
     header = _HEADER.match(start)
     body = start[header.end() :] if header else start
@@ -46,19 +46,19 @@ def find_layout(start: bytes) -> Layout | None:
     length = mode(lengths)
     if header and (dimension := int(header[2])):
         if length < min(dimension, 2) and _is_binary(body):
-            return Layout(dimension, True, header[0], int(header[1]))
+            return VectorLayout(dimension, True, header[0], int(header[1]))
         if max(lengths) >= min(dimension, 2):
             # Surplus numbers on every line would otherwise pass as parts of the words.
             found = length if min(lengths) > dimension and len(rows) > 1 else dimension
-            return Layout(found, False, header[0], int(header[1]))
+            return VectorLayout(found, False, header[0], int(header[1]))
         return None
     single_words = mode(len(fields) for fields in rows) == length + 1
     if length >= (2 if single_words else _MIN_PHRASE_DIMENSION):
-        return Layout(length)
+        return VectorLayout(length)
     return None
 
 
-def lacks_words(start: bytes, layout: Layout) -> bool:
+def lacks_words(start: bytes, layout: VectorLayout) -> bool:
     """Whether each row starts with a fraction. Whole numbers may be the names of nodes."""
     firsts = [fields[0] for fields in _first_rows(start[len(layout.header) :])]
     fractions = sum(not first.isdigit() for first in firsts)

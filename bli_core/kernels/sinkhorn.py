@@ -1,6 +1,6 @@
 """Entropic transport between equal masses, on a kernel that keeps only the entries that matter.
 
-The plan is `exp(sharpness * score + potentials[column])` with each row scaled to sum to one.
+The plan is `exp(inverse_temperature * score + potentials[column])`, with rows scaled to sum to 1.
 Sinkhorn rounds move the potentials until the columns do too. They run on the entries near each
 row's largest, and those are chosen afresh until the potentials barely move.
 """
@@ -48,28 +48,30 @@ class Transport:
 
 def transport(
     scores: Scores | Screening,
-    sharpness: float,
+    inverse_temperature: float,
     *,
     tolerance: float = 1e-2,
     potentials: Floats | None = None,
 ) -> Transport:
-    """The doubly stochastic P that maximises `<P, scores> + entropy(P) / sharpness`.
+    """The doubly stochastic P that maximises `<P, scores> + entropy(P) / inverse_temperature`.
 
     `tolerance` bounds the mean error of the column sums; `potentials` is a warm start.
     """
     screening = scores if isinstance(scores, Screening) else Screening(scores)
     size = screening.scores.shape[0]
-    screen = screening.screen(SLACK / size**0.5 / sharpness, NEGLIGIBLE / sharpness)
+    screen = screening.screen(
+        SLACK / size**0.5 / inverse_temperature, NEGLIGIBLE / inverse_temperature
+    )
     depth = MARGIN - np.log(tolerance)
     potentials = np.zeros(size) if potentials is None else potentials
     rounds, first = 0, True
     while True:
-        plan = truncated_plan(screen, sharpness, potentials, depth)
+        plan = truncated_plan(screen, inverse_temperature, potentials, depth)
         error = _column_error(plan)
         if error < (AIM * tolerance if first else tolerance) or rounds >= MAX_ROUNDS:
             return Transport(plan, potentials, error < tolerance)
         if first and error > POOR_START:
-            potentials = _rough_potentials(screen.rough, sharpness)
+            potentials = _rough_potentials(screen.rough, inverse_temperature)
         else:
             shift, used = _sinkhorn_rounds(
                 plan.indptr, plan.indices, plan.data, AIM * tolerance, REACH * depth
@@ -88,7 +90,7 @@ def _column_error(plan: csr_array) -> float:
     return float(np.abs(np.ones(plan.shape[0], plan.dtype) @ plan - 1).mean())
 
 
-def _rough_potentials(scores: Scores, sharpness: float) -> Floats:
+def _rough_potentials(scores: Scores, inverse_temperature: float) -> Floats:
     """Potentials that bring each column level with the best of some row.
 
     A large problem first takes its rows' levels from the solution of a subsample.
@@ -97,13 +99,15 @@ def _rough_potentials(scores: Scores, sharpness: float) -> Floats:
     large = size >= SUBSAMPLE_STRIDE * SMALLEST_SUBSAMPLE
     stride = max(SUBSAMPLE_STRIDE, size // LARGEST_SUBSAMPLE) if large else 1
     some_rows = scores.take(np.arange(0, size, stride))
-    corner = np.concatenate(some_rows.map(lambda _, block: block[:, ::stride] * sharpness))
+    corner = np.concatenate(
+        some_rows.map(lambda _, block: block[:, ::stride] * inverse_temperature)
+    )
     if large:
         coarse = transport(Scores.of(corner), 1.0, tolerance=3e-2)
         corner += coarse.potentials.astype(corner.dtype)
-    levels = corner.max(axis=1, keepdims=True) / sharpness
+    levels = corner.max(axis=1, keepdims=True) / inverse_temperature
     peaks = some_rows.map(lambda rows, block: (block - levels[rows]).max(axis=0))
-    potentials: Floats = -sharpness * np.max(peaks, axis=0).astype(np.float64)
+    potentials: Floats = -inverse_temperature * np.max(peaks, axis=0).astype(np.float64)
     return potentials
 
 

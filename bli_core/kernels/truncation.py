@@ -12,18 +12,25 @@ from bli_core.kernels.topk import CHUNK
 LANES = 128
 
 
-def truncated_plan(screen: Screen, sharpness: float, potentials: Floats, depth: float) -> csr_array:
-    """The rows' softmax of `sharpness * scores + potentials`, within `depth` of each maximum."""
+def truncated_plan(
+    screen: Screen, inverse_temperature: float, potentials: Floats, depth: float
+) -> csr_array:
+    """Row softmax of `inverse_temperature * scores + potentials`, down to `depth` below a peak."""
     size, real, slack = len(potentials), screen.rough.dtype.type, screen.slack
-    offsets, most = (potentials / sharpness).astype(real), PLAN_ENTRIES // size
+    offsets, most = (potentials / inverse_temperature).astype(real), PLAN_ENTRIES // size
     # The same draws in every call, or the sample would never settle.
     row_draws, column_draws = np.random.default_rng(0).random((2, size), np.float32)
 
     def truncate(rows: slice, block: Floats) -> tuple[Indices, Indices, Floats]:
         counts, columns, gaps = _near_row_maximum(
-            block, screen.left[rows], screen.right, slack[rows], offsets, real(depth / sharpness)
+            block,
+            screen.left[rows],
+            screen.right,
+            slack[rows],
+            offsets,
+            real(depth / inverse_temperature),
         )
-        weights = _normalised(np.exp(gaps * real(sharpness)), counts)
+        weights = _normalised(np.exp(gaps * real(inverse_temperature)), counts)
         if counts.max() > most:
             # In a row with too many entries, a fair sample of the light ones stands in for them.
             least = np.repeat(np.where(counts > most, real(1 / most), real(0)), counts)

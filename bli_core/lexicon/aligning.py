@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from bli_core.arrays import Indices
+from bli_core.evaluation.run import Settings, align, check_runnable
+from bli_core.evaluation.task import Recipe, Task
 from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.held_out import HeldOut
 from bli_core.lexicon.seeds import dissenting_seeds, identical_spellings
@@ -14,8 +16,6 @@ from bli_core.methods.retrieval_paper.induction import with_seeds
 from bli_core.methods.tempered.entries import TEMPERED
 from bli_core.methods.tempered.verdict import FEWEST_WORDS, has_collapsed
 from bli_core.progress import Progress, part
-from bli_core.run import Settings, align, check_runnable
-from bli_core.task import Recipe, Task
 
 # The maps are learnt on this many frequent words and the seeds, and then serve every word.
 ALIGNED_WORDS = 20_000

@@ -12,7 +12,7 @@ from bli_core.lexicon.formats import MOST_TRANSLATIONS
 from bli_core.lexicon.held_out import FREQUENT_WORDS
 from bli_core.methods.problem import Alignment
 from bli_core.progress import Progress
-from bli_core.retrieval.crowding import Crowding
+from bli_core.retrieval.csls_penalty import CSLSPenalty
 
 # Crowding among all words would take two more passes. An even sample of this size stands in.
 CROWD_WORDS = 20_000
@@ -38,21 +38,21 @@ def find_candidates(
     source = alignment.source_map.then("unit")(source_vectors.matrix)
     target = alignment.target_map.then("unit")(target_vectors.matrix)
     progress(0, "Measuring neighbourhoods")
-    source_crowding, target_crowding = _crowding(source, target), _crowding(target, source)
+    source_penalty, target_penalty = _crowding(source, target), _crowding(target, source)
     blocks = []
     for start in range(0, len(source), _ROWS_PER_REPORT):
         progress(start / len(source), f"Translating word {start + 1:,} of {len(source):,}")
         doubled = 2 * source[start : start + _ROWS_PER_REPORT]
-        blocks.append(top_k(Scores.product(doubled, target), MOST_TRANSLATIONS, target_crowding))
+        blocks.append(top_k(Scores.product(doubled, target), MOST_TRANSLATIONS, target_penalty))
     columns, values = map(np.concatenate, zip(*blocks, strict=True))
     return Candidates(
         columns,
-        scores=values - source_crowding[:, None],
-        cosines=(values + target_crowding[columns]) / 2,
+        scores=values - source_penalty[:, None],
+        cosines=(values + target_penalty[columns]) / 2,
         spread=max(float((source[:FREQUENT_WORDS:4] @ target[:FREQUENT_WORDS:4].T).std()), 1e-3),
     )
 
 
 def _crowding(words: Floats, others: Floats) -> Floats:
     stride = -(-len(others) // CROWD_WORDS)
-    return Crowding(words, np.ascontiguousarray(others[::stride]))[:]
+    return CSLSPenalty(words, np.ascontiguousarray(others[::stride]))[:]

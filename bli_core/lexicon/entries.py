@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bli_core.arrays import Mask
+from bli_core.atomic import atomic_write
 from bli_core.inputs.dictionary import Pair
 from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.confidence import CONFIDENT
 from bli_core.lexicon.decisions import Decision, Ruling, known_pairs, own_row, rulings, spelled
 from bli_core.lexicon.formats import DEFAULT_TOP, format_of, lexicon_bytes
 from bli_core.lexicon.ranking import Ranking
-from bli_core.storage.atomic import atomic_write
 
 MODEL, DOUBTFUL = "model", "doubtful seed"
 _PRECEDENCE = ("corrected", "accepted", "seed", DOUBTFUL, MODEL)

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
+from bli_core.kernels.mapping import Mapping, unit, unit_centre_unit
 from bli_core.kernels.threads import map_row_blocks, single_threaded_blas
-from bli_core.mapping import Mapping, unit, unit_centre_unit
+from bli_core.kernels.whitening import PrincipalAxes
 from bli_core.methods.problem import Alignment
 from bli_core.methods.tempered.refinement import mutual_best
-from bli_core.methods.tempered.spectrum import Spectrum
 
 # What is usual in a space is measured on this many of its first words.
 FREQUENT_WORDS = 4000
@@ -116,6 +116,6 @@ class HeldOut:
 def _whitening(matrix: Floats, dimensions: int) -> Mapping:
     """To unit rows on the strongest principal axes of the frequent words."""
     normalise = unit_centre_unit(matrix[:FREQUENT_WORDS])
-    spectrum = Spectrum.of(normalise(matrix[:FREQUENT_WORDS]))
+    spectrum = PrincipalAxes.of(normalise(matrix[:FREQUENT_WORDS]))
     scaled_axes = spectrum.axes * spectrum.variances ** ((WHITENING_POWER - 1) / 2)
     return normalise.then("multiply", scaled_axes[:, :dimensions]).then("unit")

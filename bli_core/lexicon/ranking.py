@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.arrays import Floats, Indices, Mask
+from bli_core.evaluation.run import Settings, expected_seconds
 from bli_core.inputs import limits
 from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.aligning import alignment_task, sound_alignment
@@ -15,7 +16,6 @@ from bli_core.lexicon.features import features
 from bli_core.lexicon.seeds import doubtful_seeds
 from bli_core.methods.description import Size
 from bli_core.progress import Progress, part, silent
-from bli_core.run import Settings, expected_seconds
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,9 @@ import numpy as np
 
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.errors import InputError
+from bli_core.evaluation.protocols import check_counts, covered_rows, one_to_one_rows
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
-from bli_core.protocols import check_counts, covered_rows, one_to_one_rows
 
 MOST_SPELLINGS = 500
 # Shorter words are mostly alike by accident, as English and German `die` are.

@@ -15,12 +15,12 @@ from bli_core.matching.plan import Plan
 class Direction:
     """The plan to move towards, and the column duals that warm-start the next step.
 
-    A soft plan's rows are the softmax of `sharpness * gradient + duals`.
+    A soft plan's rows are the softmax of `inverse_temperature * gradient + duals`.
     """
 
     plan: Plan
     duals: Floats
-    sharpness: float | None = None
+    inverse_temperature: float | None = None
     solved: bool = True
 
 
@@ -46,6 +46,8 @@ class SoftDirection:
 
     def __call__(self, gradient: Scores, duals: Floats | None = None) -> Direction:
         screening = Screening(gradient)
-        sharpness = self.regularisation / (screening.magnitude() or 1.0)
-        found = transport(screening, sharpness, tolerance=self.tolerance, potentials=duals)
-        return Direction(Plan(found.plan), found.potentials, sharpness, found.converged)
+        inverse_temperature = self.regularisation / (screening.magnitude() or 1.0)
+        found = transport(
+            screening, inverse_temperature, tolerance=self.tolerance, potentials=duals
+        )
+        return Direction(Plan(found.plan), found.potentials, inverse_temperature, found.converged)

@@ -18,9 +18,9 @@ from bli_core.matching.trace import Step, Trace
 
 @dataclass(frozen=True, eq=False)
 class Matching:
-    """`partners[i]` is the target node of source node i, seeds included."""
+    """`permutation[i]` is the target node of source node i, seeds included."""
 
-    partners: Indices
+    permutation: Indices
     trace: Trace
     converged: bool
 
@@ -35,7 +35,7 @@ class FrankWolfe:
 
     >>> rng = np.random.default_rng(0)
     >>> a = rng.random((6, 6))
-    >>> FrankWolfe().match_graphs(a, a[::-1, ::-1], np.array([[0, 5]]), rng).partners.tolist()
+    >>> FrankWolfe().match_graphs(a, a[::-1, ::-1], np.array([[0, 5]]), rng).permutation.tolist()
     [5, 4, 3, 2, 1, 0]
     """
 
@@ -64,16 +64,16 @@ class FrankWolfe:
 
     def _solve(self, graphs: GraphPair, seeds: Indices, rng: np.random.Generator) -> Matching:
         size = len(graphs.source_nodes)
-        partners = np.empty(size + len(seeds), np.int32)
-        partners[seeds[:, 0]] = seeds[:, 1]
+        permutation = np.empty(size + len(seeds), np.int32)
+        permutation[seeds[:, 0]] = seeds[:, 1]
         steps: list[Step] = []
         converged = True
         if size:
             plan = Plan.random(size, rng) if self.start == "random" else Plan.barycentre(size)
             plan, steps, converged = self._climb(graphs, plan)
-            partners[graphs.source_nodes] = graphs.target_nodes[plan.nearest_permutation()]
+            permutation[graphs.source_nodes] = graphs.target_nodes[plan.nearest_permutation()]
         trace = Trace(graphs.source_nodes, graphs.target_nodes, tuple(steps))
-        return Matching(partners, trace, converged)
+        return Matching(permutation, trace, converged)
 
     def _climb(self, graphs: GraphPair, plan: Plan) -> tuple[Plan, list[Step], bool]:
         state = graphs.state(plan)
@@ -122,10 +122,15 @@ def _record(graphs: GraphPair, plan: Plan, state: Floats) -> Step:
 
 
 def _with_move(step: Step, direction: Direction, step_size: float) -> Step:
-    if direction.sharpness is None:
+    if direction.inverse_temperature is None:
         return replace(step, step_size=step_size, assignment=direction.plan.heaviest_columns())
     potentials = direction.duals.astype(np.float32)
-    return replace(step, step_size=step_size, potentials=potentials, sharpness=direction.sharpness)
+    return replace(
+        step,
+        step_size=step_size,
+        potentials=potentials,
+        inverse_temperature=direction.inverse_temperature,
+    )
 
 
 def _checked_seeds(source: Floats, target: Floats, seeds: Indices) -> Indices:

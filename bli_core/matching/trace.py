@@ -10,18 +10,18 @@ class Step:
     """The plan after one step, and how it was reached. Step 0 is the start.
 
     `step_size` is the share of the way moved towards the direction (1 - α in the paper).
-    `partners` is each row's heaviest column. The direction was the permutation `assignment`, or
-    else the row softmax of `sharpness * gradient + potentials` at the previous step's `state`.
+    `heaviest_columns` is each row's argmax. The direction was the permutation `assignment`, or else
+    the row softmax of `inverse_temperature * gradient + potentials` at the previous step's `state`.
     """
 
     objective: float
     entropy: float
     state: Floats
-    partners: Indices
+    heaviest_columns: Indices
     step_size: float = 0.0
     assignment: Indices | None = None
     potentials: Floats | None = None
-    sharpness: float | None = None
+    inverse_temperature: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

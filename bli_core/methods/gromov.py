@@ -11,7 +11,8 @@ import numpy as np
 
 from bli_core.arrays import Floats
 from bli_core.inputs.limits import require_memory
-from bli_core.mapping import Mapping, best_rotation
+from bli_core.kernels.mapping import Mapping
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.methods.goat_paper.nodes import Nodes
 from bli_core.methods.gromov_entry import PRESETS, Preset
 from bli_core.methods.problem import Alignment, Problem
@@ -50,7 +51,7 @@ def gromov(
     notes = [f"Coupled {free:,} words a side beside the seeds, then fitted a rotation to {fitted}."]
     if not converged:
         notes.append(f"Had not converged when it stopped at step {settings.steps:,}.")
-    source_map = source_map.then("multiply", best_rotation(nodes.source, images, rng))
+    source_map = source_map.then("multiply", orthogonal_procrustes(nodes.source, images, rng))
     return Alignment(source_map, target_map, converged=converged, notes=tuple(notes))
 
 

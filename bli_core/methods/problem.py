@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
-from bli_core.mapping import Mapping, best_rotation, unit_centre_unit
+from bli_core.kernels.mapping import Mapping, unit_centre_unit
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.matching.trace import Trace
 
 
@@ -33,7 +34,7 @@ class Problem:
     def rotation_maps(self, pairs: Indices, rng: np.random.Generator) -> tuple[Mapping, Mapping]:
         """Maps that normalise both sides and rotate the source so that `pairs` lie closest."""
         source, target = self.normalised
-        rotation = best_rotation(source[pairs[:, 0]], target[pairs[:, 1]], rng)
+        rotation = orthogonal_procrustes(source[pairs[:, 0]], target[pairs[:, 1]], rng)
         return self.normalisers[0].then("multiply", rotation), self.normalisers[1]
 
 
@@ -54,14 +55,14 @@ class Round:
 class Alignment:
     """Maps of both sides into a shared space.
 
-    A method that matches the words of a closed problem itself also gives `partners`, the target
+    A method that matches the words of a closed problem itself also gives `permutation`, the target
     row of every source row. That is then its answer, and the maps only serve to draw it.
     `collapsed` is None until the alignment has been judged: ask `Run.collapsed`.
     """
 
     source_map: Mapping
     target_map: Mapping
-    partners: Indices | None = None
+    permutation: Indices | None = None
     trace: Trace | None = None
     rounds: tuple[Round, ...] = ()
     converged: bool = True

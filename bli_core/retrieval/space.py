@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
+from bli_core.kernels.mapping import UNIT
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import top_k
-from bli_core.mapping import UNIT
-from bli_core.retrieval.crowding import NEIGHBOURS, Crowding
+from bli_core.retrieval.csls_penalty import NEIGHBOURS, CSLSPenalty
 
 # Past this many word pairs, crowding is computed only for the targets that can win.
 PRUNING_PAIRS = 2**30
@@ -20,8 +20,8 @@ class SharedSpace:
 
     source: Floats
     target: Floats
-    source_crowding: Crowding
-    target_crowding: Crowding
+    source_penalty: CSLSPenalty
+    target_penalty: CSLSPenalty
 
     @classmethod
     def of(cls, source: Floats, target: Floats, neighbours: int = NEIGHBOURS) -> "SharedSpace":
@@ -32,11 +32,11 @@ class SharedSpace:
         cls, source: Floats, target: Floats, neighbours: int = NEIGHBOURS
     ) -> "SharedSpace":
         """The rows at their own lengths, so that dot products stand in for cosines."""
-        crowding = Crowding(source, target, neighbours), Crowding(target, source, neighbours)
+        crowding = CSLSPenalty(source, target, neighbours), CSLSPenalty(target, source, neighbours)
         return cls(source, target, *crowding)
 
     def reversed(self) -> "SharedSpace":
-        return SharedSpace(self.target, self.source, self.target_crowding, self.source_crowding)
+        return SharedSpace(self.target, self.source, self.target_penalty, self.source_penalty)
 
     @property
     def small(self) -> bool:
@@ -49,19 +49,17 @@ class SharedSpace:
             return top_k(Scores.product(self.source[rows], self.target), k)
         doubled = 2 * self.source[rows]
         if self.small:
-            columns, values = top_k(
-                Scores.product(doubled, self.target), k, self.target_crowding[:]
-            )
+            columns, values = top_k(Scores.product(doubled, self.target), k, self.target_penalty[:])
         else:
             columns, values = self._pruned_nearest(doubled, k)
-        return columns, values - self.source_crowding[rows][:, None]
+        return columns, values - self.source_penalty[rows][:, None]
 
     def similarities(self, rows: Indices, columns: Indices, similarity: str = "csls") -> Floats:
         """The similarity of each source row to the target in the same place of `columns`."""
         cosines: Floats = np.einsum("ij,ij->i", self.source[rows], self.target[columns])
         if similarity == "cosine":
             return cosines
-        return 2 * cosines - self.source_crowding[rows] - self.target_crowding[columns]
+        return 2 * cosines - self.source_penalty[rows] - self.target_penalty[columns]
 
     def _pruned_nearest(self, doubled: Floats, k: int) -> tuple[Indices, Floats]:
         """Search with optimistic scores, and make the winners' exact, until the exact ones win."""
@@ -72,11 +70,11 @@ class SharedSpace:
         )
         pending = np.arange(len(doubled))
         while len(pending):
-            exact = ~np.isnan(self.target_crowding.known)
+            exact = ~np.isnan(self.target_penalty.known)
             scores = Scores.product(doubled[pending], self.target)
-            columns, found = top_k(scores, k + k // 4, self.target_crowding.lower_bounds())
+            columns, found = top_k(scores, k + k // 4, self.target_penalty.lower_bounds())
             best[pending], values[pending] = columns[:, :k], found[:, :k]
             unsettled = ~exact[columns[:, :k]].all(axis=1)
-            self.target_crowding[columns[unsettled]]
+            self.target_penalty[columns[unsettled]]
             pending = pending[unsettled]
         return best, values

@@ -11,20 +11,20 @@ from typing import Any
 
 import numpy as np
 
+from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
 from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.ranking import Ranking
-from bli_core.storage.atomic import atomic_write
-from bli_core.storage.shelf import Shelf
 from bli_core.storage.store import DAMAGE, FORMAT_VERSION, HEAD, file_version, require_format
+from bli_core.storage.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class BuiltDictionary:
     """It names its vectors by digest, so it outlasts the removal or change of a language."""
 
-    shelf: Shelf
+    workspace: Workspace
     path: Path
 
     def write(self, lexicon: Lexicon) -> None:
@@ -44,11 +44,11 @@ class BuiltDictionary:
         np.savez(content, **arrays)
         with zipfile.ZipFile(content, "a") as archive:
             archive.writestr(HEAD, json.dumps(head))
-        store = self.shelf.store
+        store = self.workspace.store
         with store.locked():
             earlier = file_version(self.path)
             growth = content.getbuffer().nbytes - (earlier.size if earlier else 0)
-            self.shelf.require_room(max(growth, 0), sides)
+            self.workspace.require_room(max(growth, 0), sides)
             # Afterwards either the earlier vectors or, if the disk was full, the new may be unused.
             digests = [*store.vectors_named_in(self.path), *(side.digest for side in sides)]
             try:
@@ -64,7 +64,7 @@ class BuiltDictionary:
         known = {(each.name, each.digest): each for each in at_hand}
         with self._opened() as (archive, head):
             source, target = (
-                known.get((name, digest)) or self.shelf.store.vectors(digest).named(name)
+                known.get((name, digest)) or self.workspace.store.vectors(digest).named(name)
                 for name, digest in zip(head["languages"], head["vectors"], strict=True)
             )
             # Read whole, so that the checksum is tested before NumPy trusts the header.
@@ -83,7 +83,7 @@ class BuiltDictionary:
             return source, target, head["words"]
 
     def delete(self) -> None:
-        store = self.shelf.store
+        store = self.workspace.store
         with store.locked():
             # A damaged file cannot say which vectors it needed.
             digests = store.vectors_named_in(self.path) or store.stored_digests()

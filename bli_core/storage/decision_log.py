@@ -1,4 +1,4 @@
-"""A person's seeds and decisions for one direction, kept on their shelf."""
+"""A person's seeds and decisions for one direction, kept in their workspace."""
 
 import hashlib
 import json
@@ -7,25 +7,25 @@ from functools import lru_cache
 from pathlib import Path
 from typing import get_args
 
+from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
 from bli_core.lexicon.decisions import Decision, Kind
-from bli_core.storage.atomic import atomic_write
-from bli_core.storage.shelf import Shelf
 from bli_core.storage.store import DAMAGE, FORMAT_VERSION, FileVersion, file_version, require_format
+from bli_core.storage.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class DecisionLog:
-    """`source` and `target` are the languages' names on `shelf`."""
+    """`source` and `target` are the languages' names in `workspace`."""
 
-    shelf: Shelf
+    workspace: Workspace
     source: str
     target: str
 
     @property
     def path(self) -> Path:
         key = hashlib.sha256(f"{self.source}\n{self.target}".encode()).hexdigest()[:20]
-        return self.shelf.folder / "decisions" / f"{key}.json"
+        return self.workspace.folder / "decisions" / f"{key}.json"
 
     def read(self) -> tuple[Decision, ...]:
         """Oldest first. A file that cannot be understood raises, so it is never written over."""
@@ -34,15 +34,15 @@ class DecisionLog:
     def add(self, decision: Decision) -> None:
         """The same decision twice in a row is one, as a double click means it."""
         # Read under the lock, so that two tabs lose none of each other's decisions.
-        with self.shelf.store.locked():
+        with self.workspace.store.locked():
             history = self.read()
             if history[-1:] != (decision,):
-                self.shelf.require_room(len(json.dumps(asdict(decision))))
+                self.workspace.require_room(len(json.dumps(asdict(decision))))
                 self._write((*history, decision))
 
     def undo(self, seen: tuple[Decision, ...]) -> None:
         """Remove the last step of the history that a person has `seen`, if it is still there."""
-        with self.shelf.store.locked():
+        with self.workspace.store.locked():
             history = self.read()
             places = [place for place, step in enumerate(history) if step == seen[-1]]
             if len(places) >= (repeats := seen.count(seen[-1])):
@@ -50,12 +50,12 @@ class DecisionLog:
                 self._write(history[:place] + history[place + 1 :])
 
     def delete(self) -> None:
-        with self.shelf.store.locked():
+        with self.workspace.store.locked():
             self.path.unlink(missing_ok=True)
 
     def set_aside(self) -> None:
         """Start afresh. The old file stays beside the new one, for mending by hand."""
-        with self.shelf.store.locked():
+        with self.workspace.store.locked():
             self.path.replace(self.path.with_suffix(".damaged"))
 
     def _write(self, history: tuple[Decision, ...]) -> None:

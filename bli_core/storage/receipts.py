@@ -6,11 +6,11 @@ A receipt that cannot be written or read only leaves the data unverified.
 from contextlib import suppress
 from pathlib import Path
 
+from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.inputs.vectors import Vectors
-from bli_core.storage.atomic import atomic_write
 from bli_core.storage.home import home
 
 

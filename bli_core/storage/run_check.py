@@ -3,8 +3,8 @@
 import numpy as np
 
 from bli_core.arrays import Indices
+from bli_core.evaluation.run import Run
 from bli_core.matching.trace import Trace
-from bli_core.run import Run
 
 
 def check_run(run: Run) -> None:
@@ -25,7 +25,7 @@ def check_run(run: Run) -> None:
     _require(result.candidates.ndim == 2 and result.candidates.shape == result.scores.shape)
     _require(len(result.candidates) == len(task.test_rows) and result.candidates.size > 0)
     _require(_below(result.candidates, columns))
-    for answers in (alignment.partners, *(each.predictions for each in alignment.rounds)):
+    for answers in (alignment.permutation, *(each.predictions for each in alignment.rounds)):
         _require(answers is None or (answers.shape == (rows,) and _below(answers + 1, columns + 1)))
     if (trace := alignment.trace) is not None:
         _require(_below(trace.source_nodes, rows) and _below(trace.target_nodes, columns))
@@ -36,9 +36,14 @@ def check_run(run: Run) -> None:
 def _check_steps(trace: Trace, dimensions: tuple[int, int]) -> None:
     size = len(trace.source_nodes)
     for step in trace.steps:
-        _require(step.state.shape == dimensions and _below(step.partners + 1, size + 1))
+        _require(step.state.shape == dimensions and _below(step.heaviest_columns + 1, size + 1))
         _require(step.assignment is None or _below(step.assignment, size))
-        for per_node in (trace.target_nodes, step.partners, step.assignment, step.potentials):
+        for per_node in (
+            trace.target_nodes,
+            step.heaviest_columns,
+            step.assignment,
+            step.potentials,
+        ):
             _require(per_node is None or per_node.shape == (size,))
 
 

@@ -5,8 +5,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from bli_core.evaluation.run import Run
 from bli_core.inputs.exports import write_word2vec
-from bli_core.run import Run
 
 
 def write_aligned_vectors(run: Run, file: BinaryIO) -> None:

@@ -14,16 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bli_core.errors import InputError
+from bli_core.evaluation.report import reproduction, summarise
+from bli_core.evaluation.run import Run
 from bli_core.inputs.limits import require_memory
 from bli_core.inputs.unpacking import require_file
 from bli_core.inputs.vectors import Vectors
-from bli_core.report import reproduction, summarise
-from bli_core.run import Run
 from bli_core.storage.codec import decode, encode
 from bli_core.storage.run_check import check_run
 from bli_core.storage.store import DAMAGE, HEAD, require_format
 
-RUN_FORMAT = 2
+RUN_FORMAT = 3
 
 
 def write_run(
@@ -66,7 +66,7 @@ def read_run(path: Path | str, stored_vectors: Callable[[str], Vectors] | None =
             member = io.BytesIO(archive.read(f"arrays/{number}.npy"))
             return np.lib.format.read_array(member, allow_pickle=False)
 
-        run: Run = decode(Run, json.loads(archive.read("run.json")), array)
+        run: Run = decode(Run, _upgraded(json.loads(archive.read("run.json")), head), array)
         if stored_vectors is not None:
             source, target = (
                 stored_vectors(digest).named(side.name, side.notes)
@@ -89,6 +89,17 @@ def unpacked_bytes(path: Path) -> int:
     """About what a run file takes once it is read or saved."""
     with _opened(path) as (archive, _):
         return _unpacked_bytes(archive)
+
+
+def _upgraded(run: dict[str, Any], head: dict[str, Any]) -> dict[str, Any]:
+    """Format 3 renamed three fields."""
+    if head["format"] < 3:
+        alignment = run["result"]["alignment"]
+        alignment["permutation"] = alignment.pop("partners")
+        for step in alignment["trace"]["steps"] if alignment["trace"] else ():
+            step["heaviest_columns"] = step.pop("partners")
+            step["inverse_temperature"] = step.pop("sharpness")
+    return run
 
 
 def _unpacked_bytes(archive: zipfile.ZipFile) -> int:

@@ -1,4 +1,4 @@
-"""A shelf's projects. Each is one direction: its decisions, its last dictionary, or both."""
+"""A workspace's projects. Each is one direction: its decisions, its last dictionary, or both."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,15 +8,15 @@ from bli_core.inputs.bundled import bundled_languages
 from bli_core.lexicon.decisions import listed_seeds
 from bli_core.storage.built_dictionary import BuiltDictionary
 from bli_core.storage.decision_log import DecisionLog, read_log
-from bli_core.storage.shelf import Shelf
 from bli_core.storage.store import BUILT_FILES, file_version, files_in
+from bli_core.storage.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class SavedProject:
-    """`source` and `target` are the languages' names on `shelf`."""
+    """`source` and `target` are the languages' names in `workspace`."""
 
-    shelf: Shelf
+    workspace: Workspace
     source: str
     target: str
 
@@ -27,12 +27,12 @@ class SavedProject:
 
     @property
     def log(self) -> DecisionLog:
-        return DecisionLog(self.shelf, self.source, self.target)
+        return DecisionLog(self.workspace, self.source, self.target)
 
     @property
     def built(self) -> BuiltDictionary:
         name = BUILT_FILES.replace("*", self.log.path.stem)
-        return BuiltDictionary(self.shelf, self.shelf.folder / name)
+        return BuiltDictionary(self.workspace, self.workspace.folder / name)
 
     @property
     def changed(self) -> int:
@@ -55,22 +55,22 @@ class ProjectListing:
     decisions: int = 0
 
 
-def project_listings(shelf: Shelf) -> dict[tuple[str, str], ProjectListing]:
+def project_listings(workspace: Workspace) -> dict[tuple[str, str], ProjectListing]:
     """By the two languages' names. A damaged file is reported when its direction is opened."""
     listings: dict[tuple[str, str], ProjectListing] = {}
 
     def listing(source: str, target: str) -> ProjectListing:
-        project = SavedProject(shelf, source, target)
+        project = SavedProject(workspace, source, target)
         return listings.setdefault((source, target), ProjectListing(project))
 
-    for path in files_in(shelf.folder, "decisions/*.json"):
+    for path in files_in(workspace.folder, "decisions/*.json"):
         with suppress(InputError):
             source, target, history = read_log(path)
             if history:
                 listing(source, target).known_pairs = len(listed_seeds(history))
                 listing(source, target).decisions = sum(step.kind != "seeds" for step in history)
-    for path in files_in(shelf.folder, BUILT_FILES):
+    for path in files_in(workspace.folder, BUILT_FILES):
         with suppress(InputError):
-            source, target, words = BuiltDictionary(shelf, path).outline()
+            source, target, words = BuiltDictionary(workspace, path).outline()
             listing(source, target).words = words
     return listings

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
-from bli_core.report import summarise
-from bli_core.run import Run
-from bli_core.storage.atomic import atomic_write
+from bli_core.evaluation.report import summarise
+from bli_core.evaluation.run import Run
 from bli_core.storage.run_files import read_head, read_run, unpacked_bytes, write_run
-from bli_core.storage.shelf import Shelf
 from bli_core.storage.store import Store
+from bli_core.storage.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -41,15 +41,15 @@ def stored_run(store: Store, run_id: str) -> Run | None:
 
 @dataclass(frozen=True)
 class SavedRuns:
-    """A shelf holds an empty file for each of its runs. The runs themselves are in the store."""
+    """A workspace holds an empty file for each of its runs. The runs are in the store."""
 
-    shelf: Shelf = field(default_factory=Shelf)
+    workspace: Workspace = field(default_factory=Workspace)
 
     def __contains__(self, run_id: str) -> bool:
         return run_id in self.ids()
 
     def ids(self) -> list[str]:
-        return self.shelf.run_ids()
+        return self.workspace.run_ids()
 
     def listings(self) -> list[Listing]:
         """Newest first."""
@@ -57,12 +57,12 @@ class SavedRuns:
 
     def save(self, run: Run, *, imported: bool = False) -> None:
         """Each file is whole before the next refers to it, so a kill leaves nothing broken."""
-        store, sides = self.shelf.store, (run.task.source, run.task.target)
+        store, sides = self.workspace.store, (run.task.source, run.task.target)
         content = io.BytesIO()
         write_run(run, content, with_vectors=False, imported=imported)
         with store.locked():
             if run.id not in self:
-                self.shelf.require_room(content.getbuffer().nbytes, sides)
+                self.workspace.require_room(content.getbuffer().nbytes, sides)
             try:
                 for side in sides:
                     store.keep_vectors(side)
@@ -78,11 +78,11 @@ class SavedRuns:
 
     def open(self, run_id: str) -> Run:
         self._require(run_id)
-        return read_run(self.shelf.store.run_path(run_id), self.shelf.store.vectors)
+        return read_run(self.workspace.store.run_path(run_id), self.workspace.store.vectors)
 
     def add_file(self, path: Path) -> Run:
         """Keep an exported run. It is named after the file, so it never stands in for a result."""
-        self.shelf.require_room(unpacked_bytes(path))
+        self.workspace.require_room(unpacked_bytes(path))
         run = read_run(path)
         with path.open("rb") as file:
             run = replace(run, id=hashlib.file_digest(file, "sha256").hexdigest()[:20])
@@ -90,9 +90,9 @@ class SavedRuns:
         return run
 
     def delete(self, run_id: str) -> None:
-        """Take it off this shelf, and delete the files that nobody else uses."""
+        """Take it off this workspace, and delete the files that nobody else uses."""
         self._require(run_id)
-        store, path = self.shelf.store, self.shelf.store.run_path(run_id)
+        store, path = self.workspace.store, self.workspace.store.run_path(run_id)
         with store.locked():
             (self._folder / run_id).unlink(missing_ok=True)
             if not any(store.shelves.glob(f"*/runs/{run_id}")):
@@ -103,7 +103,7 @@ class SavedRuns:
 
     @property
     def _folder(self) -> Path:
-        return self.shelf.folder / "runs"
+        return self.workspace.folder / "runs"
 
     def _require(self, run_id: str) -> None:
         if run_id not in self:
@@ -111,7 +111,7 @@ class SavedRuns:
 
     def _upgraded(self, run_id: str, head: dict[str, Any]) -> dict[str, Any]:
         """The head of a format 1 run, with a verdict. That is kept, if the home can be written."""
-        store, run = self.shelf.store, self.open(run_id)
+        store, run = self.workspace.store, self.open(run_id)
         path, imported = store.run_path(run_id), head.get("imported", False)
         with suppress(OSError), store.locked():
             # It may have been deleted since it was read.
@@ -121,7 +121,7 @@ class SavedRuns:
         return head | {"summary": summarise(run)}
 
     def _listing(self, run_id: str) -> Listing:
-        path = self.shelf.store.run_path(run_id)
+        path = self.workspace.store.run_path(run_id)
         try:
             head = read_head(path)
             if "collapsed" not in head["summary"]:

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
+from bli_core.atomic import PARTIAL_SUFFIX
 from bli_core.errors import InputError
 from bli_core.inputs.vectors import Vectors
-from bli_core.storage.atomic import PARTIAL_SUFFIX
 from bli_core.storage.home import home
 from bli_core.storage.vector_cache import read_vector_file, write_vector_file
 
@@ -68,7 +68,7 @@ def file_version(path: Path) -> FileVersion | None:
 
 @dataclass(frozen=True)
 class Store:
-    """Each run and each set of vectors once, under its digest, whoever has it on their shelf."""
+    """Each run and each set of vectors once, under its digest, whoever keeps it."""
 
     root: Path = field(default_factory=home)
 

@@ -22,13 +22,13 @@ from pathlib import Path
 import numpy as np
 
 from bli_core.arrays import Floats
+from bli_core.atomic import PARTIAL_SUFFIX, atomic_write
 from bli_core.errors import InputError
 from bli_core.inputs.limits import DEFAULT_WORDS, require_word_count
 from bli_core.inputs.unpacking import reading_errors, require_file
 from bli_core.inputs.vector_files import read_vectors
 from bli_core.inputs.vectors import Vectors
 from bli_core.progress import Progress, silent
-from bli_core.storage.atomic import PARTIAL_SUFFIX, atomic_write
 from bli_core.storage.home import home
 
 FORMAT_VERSION = 1

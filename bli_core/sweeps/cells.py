@@ -10,18 +10,18 @@ import numpy as np
 
 from bli_core.analysis.isomorphism import measure_isomorphism
 from bli_core.errors import InputError
+from bli_core.evaluation.protocols import covered_rows
+from bli_core.evaluation.run import Settings, align, check_runnable
+from bli_core.evaluation.task import Task
+from bli_core.evaluation.tuning import held_out_task
 from bli_core.methods.problem import Alignment
 from bli_core.methods.registry import method_named
 from bli_core.methods.tempered.verdict import has_collapsed
 from bli_core.progress import Progress, part, silent
-from bli_core.protocols import covered_rows
-from bli_core.run import Settings, align, check_runnable
 from bli_core.sweeps.choices import Lookup
 from bli_core.sweeps.material import Material, Seeding
 from bli_core.sweeps.reading_off import Reader
 from bli_core.sweeps.rows import FAILED, OK, SKIPPED, Row
-from bli_core.task import Task
-from bli_core.tuning import held_out_task
 
 _log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bli_core.errors import InputError
+from bli_core.evaluation.task import Protocol
 from bli_core.inputs.dictionary import Columns, Dictionary
 from bli_core.inputs.vectors import Vectors
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 from bli_core.sweeps.choices import OWN, Lookup, MethodChoice
-from bli_core.task import Protocol
 
 MOST_ROWS = 100_000
 
@@ -18,14 +18,14 @@ MOST_ROWS = 100_000
 class Pair:
     """A direction and its dictionaries, each given as `load_task` takes it.
 
-    With a `shelf`, every string is a name on that shelf and is never read as a path.
+    With a `workspace`, every string is a name in that workspace and is never read as a path.
     """
 
     source: Vectors | Path | str
     target: Vectors | Path | str
     dictionary: Dictionary | Path | str | None = None
     test: Dictionary | Path | str | None = None
-    shelf: Shelf | None = None
+    workspace: Workspace | None = None
     columns: Columns | None = None
     encoding: str | None = None
     test_columns: Columns | None = None

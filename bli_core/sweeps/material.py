@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from bli_core.arrays import Indices
+from bli_core.evaluation.protocols import one_to_one_rows
+from bli_core.evaluation.task import Protocol, Task
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.inputs.sources import expanded, load_dictionary, load_vectors
 from bli_core.inputs.vectors import Vectors
 from bli_core.loading import load_task, load_test_dictionary
 from bli_core.progress import Progress
-from bli_core.protocols import one_to_one_rows
-from bli_core.storage.shelf import BUNDLED
+from bli_core.storage.workspace import BUNDLED
 from bli_core.sweeps.grid import Pair
-from bli_core.task import Protocol, Task
 
 
 @dataclass(frozen=True)
@@ -93,10 +93,10 @@ class Loader:
     def load(self, pair: Pair, words: int = DEFAULT_WORDS) -> Material:
         source, target = (self._vectors(side, pair, words) for side in (pair.source, pair.target))
         known, asked = pair.dictionary, pair.test
-        if pair.shelf and isinstance(known, str | None):
-            known = pair.shelf.dictionary(known or BUNDLED, source.name, target.name)
-        if pair.shelf and isinstance(asked, str):
-            asked = pair.shelf.dictionary(asked, source.name, target.name)
+        if pair.workspace and isinstance(known, str | None):
+            known = pair.workspace.dictionary(known or BUNDLED, source.name, target.name)
+        if pair.workspace and isinstance(asked, str):
+            asked = pair.workspace.dictionary(asked, source.name, target.name)
         training = load_dictionary(
             known, source, target, columns=pair.columns, encoding=pair.encoding
         )
@@ -107,10 +107,10 @@ class Loader:
         return Material(source, target, training, test)
 
     def _vectors(self, reference: Vectors | Path | str, pair: Pair, words: int) -> Vectors:
-        key = (reference, pair.shelf if isinstance(reference, str) else None, words)
+        key = (reference, pair.workspace if isinstance(reference, str) else None, words)
         if key not in self._languages:
-            if pair.shelf and isinstance(reference, str):
-                loaded = pair.shelf.vectors(reference).most_frequent(words)
+            if pair.workspace and isinstance(reference, str):
+                loaded = pair.workspace.vectors(reference).most_frequent(words)
             else:
                 loaded = load_vectors(reference, max_words=words, progress=self._progress)
             self._languages[key] = loaded.named(self._name(loaded, reference, pair))
@@ -124,7 +124,7 @@ class Loader:
 
 
 def _file(reference: object, pair: Pair) -> Path | None:
-    if isinstance(reference, Path) or (isinstance(reference, str) and pair.shelf is None):
+    if isinstance(reference, Path) or (isinstance(reference, str) and pair.workspace is None):
         path = expanded(reference).absolute()
         return path if path.is_file() else None
     return None

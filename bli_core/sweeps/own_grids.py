@@ -7,39 +7,39 @@ from pathlib import Path
 from typing import Any
 
 from bli_core.errors import InputError
-from bli_core.storage.shelf import BUNDLED, Shelf
 from bli_core.storage.store import files_in
+from bli_core.storage.workspace import BUNDLED, Workspace
 from bli_core.sweeps.choices import ISOMORPHISM, OWN
 from bli_core.sweeps.results_file import ResultsFile, read_rows
 from bli_core.sweeps.rows import ALL_SEEDS, Row
 from bli_core.sweeps.saved import OWN_GRID, Request, SavedSweep
 
 
-def own_grids(shelf: Shelf) -> list[SavedSweep]:
+def own_grids(workspace: Workspace) -> list[SavedSweep]:
     """The newest first."""
-    if (shared := shelf.folder / "sweeps" / OWN_GRID).is_dir():
-        with shelf.store.locked():
+    if (shared := workspace.folder / "sweeps" / OWN_GRID).is_dir():
+        with workspace.store.locked():
             if shared.is_dir():
-                _split(shelf, shared)
-    return _numbered(shelf)
+                _split(workspace, shared)
+    return _numbered(workspace)
 
 
-def place_for(shelf: Shelf, request: Request) -> SavedSweep:
+def place_for(workspace: Workspace, request: Request) -> SavedSweep:
     """Where a request's rows are kept: with its preset, with the same grid, or in a new one."""
     if request.name != OWN_GRID:
-        return SavedSweep(shelf, request.name)
-    same = (grid for grid in own_grids(shelf) if grid.request() == request)
-    return next(same, None) or _next_free(shelf)
+        return SavedSweep(workspace, request.name)
+    same = (grid for grid in own_grids(workspace) if grid.request() == request)
+    return next(same, None) or _next_free(workspace)
 
 
-def usual_test(shelf: Shelf, source: str, target: str, training: str) -> str | None:
+def usual_test(workspace: Workspace, source: str, target: str, training: str) -> str | None:
     """The dictionary that was added as these languages' test words, if one was.
 
-    Where the shelf did not record what an added dictionary is for, it counts as the test of
+    Where the workspace did not record what an added dictionary is for, it counts as the test of
     another added one. Of several, it is the one that has least in common with `training`.
     """
-    added = shelf.added_dictionaries()
-    names = shelf.dictionaries(source, target)
+    added = workspace.added_dictionaries()
+    names = workspace.dictionaries(source, target)
     if training not in names:
         return None
     others = [added[name] for name in names if name not in (training, BUNDLED)]
@@ -48,7 +48,7 @@ def usual_test(shelf: Shelf, source: str, target: str, training: str) -> str | N
     ]
 
     def words(name: str) -> set[str]:
-        return {word for word, _ in shelf.dictionary(name, source, target).pairs}
+        return {word for word, _ in workspace.dictionary(name, source, target).pairs}
 
     def overlap(name: str) -> float:
         return len(words(name) & words(training)) / len(words(name))
@@ -56,32 +56,33 @@ def usual_test(shelf: Shelf, source: str, target: str, training: str) -> str | N
     return min(tests, key=overlap, default=None)
 
 
-def with_ignored_tests(shelf: Shelf, request: Request) -> Request:
+def with_ignored_tests(workspace: Workspace, request: Request) -> Request:
     """The request as it would have been, had the page offered it the test dictionaries."""
     if request.tests_offered or request.protocol != "open":
         return request
     pairs = (
-        (*pair, test) if len(pair) == 3 and (test := usual_test(shelf, *pair)) else pair
+        (*pair, test) if len(pair) == 3 and (test := usual_test(workspace, *pair)) else pair
         for pair in request.pairs
     )
     return replace(request, pairs=tuple(pairs), tests_offered=True)
 
 
-def _numbered(shelf: Shelf) -> list[SavedSweep]:
+def _numbered(workspace: Workspace) -> list[SavedSweep]:
     # By their files, since a sweep that was refused leaves an empty folder.
     grids = {
-        SavedSweep(shelf, path.parent.name) for path in files_in(shelf.folder, "sweeps/*/[!.]*")
+        SavedSweep(workspace, path.parent.name)
+        for path in files_in(workspace.folder, "sweeps/*/[!.]*")
     }
     return sorted((grid for grid in grids if grid.number), key=lambda grid: -grid.number)
 
 
-def _next_free(shelf: Shelf) -> SavedSweep:
+def _next_free(workspace: Workspace) -> SavedSweep:
     return SavedSweep.numbered(
-        shelf, max((grid.number for grid in _numbered(shelf)), default=0) + 1
+        workspace, max((grid.number for grid in _numbered(workspace)), default=0) + 1
     )
 
 
-def _split(shelf: Shelf, folder: Path) -> None:
+def _split(workspace: Workspace, folder: Path) -> None:
     """Number the grids of a folder that holds the last one, and the bare rows of all before it."""
     earlier = ResultsFile(folder / "results.csv").earlier
     # A file that cannot be read stays with the last grid.
@@ -90,11 +91,11 @@ def _split(shelf: Shelf, folder: Path) -> None:
         for row in read_rows(earlier):
             kinds.setdefault((row["protocol"], row["vocabulary"], row["test"]), []).append(row)
         for rows in kinds.values():
-            grid = _next_free(shelf)
+            grid = _next_free(workspace)
             ResultsFile(grid.path).finish(rows)
             grid.record(_request_of(rows), len(rows))
         earlier.unlink(missing_ok=True)
-    folder.rename(_next_free(shelf).path.parent)
+    folder.rename(_next_free(workspace).path.parent)
 
 
 def _request_of(rows: list[Row]) -> Request:

@@ -12,7 +12,7 @@ from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.inputs.vectors import Vectors
 from bli_core.shell import command_line
 from bli_core.storage import receipts
-from bli_core.storage.shelf import BUNDLED, Shelf
+from bli_core.storage.workspace import BUNDLED, Workspace
 from bli_core.sweeps.grid import Pair
 from bli_core.sweeps.material import Material
 
@@ -85,12 +85,12 @@ class Found:
 
 
 class Holdings:
-    """What was downloaded onto a shelf by the app, or into `folder` by `bli download`."""
+    """What was downloaded into a workspace by the app, or into `folder` by `bli download`."""
 
-    def __init__(self, shelf: Shelf | None = None, folder: Path | None = None) -> None:
-        self.shelf, self.folder = shelf or Shelf(), folder
-        self._languages = self.shelf.added_languages()
-        self._dictionaries = self.shelf.added_dictionaries()
+    def __init__(self, workspace: Workspace | None = None, folder: Path | None = None) -> None:
+        self.workspace, self.folder = workspace or Workspace(), folder
+        self._languages = self.workspace.added_languages()
+        self._dictionaries = self.workspace.added_dictionaries()
 
     def find(self, codes: tuple[str, str], tested: bool) -> Found:
         """The papers' data, or else bundled data. `tested` asks for a test dictionary too."""
@@ -105,11 +105,11 @@ class Holdings:
         training, test = lists[0], lists[1] if tested else None
         pair = None
         if training and source and target:
-            pair = Pair(source, target, training, test, self.shelf)
+            pair = Pair(source, target, training, test, self.workspace)
         elif training and set(codes) <= bundled_languages().keys():
-            pair = Pair(*codes, training, test, self.shelf)
+            pair = Pair(*codes, training, test, self.workspace)
         elif codes[1] in bundled_partners(codes[0]):
-            pair = Pair(*codes, shelf=self.shelf)
+            pair = Pair(*codes, workspace=self.workspace)
         return Found(pair, tuple(commands))
 
     def _vectors(self, code: str) -> tuple[Path | str | None, str | None]:

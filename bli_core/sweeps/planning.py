@@ -32,7 +32,7 @@ class Measuring:
         return IsomorphismCell(label, tuple(rows), self.seconds)
 
 
-class Plan:
+class SweepPlan:
     """`rows` is the whole table, in order, and `work` holds those of them that each cell fills in.
 
     These have no status yet, and may have no key until `cells` reaches them.
@@ -69,11 +69,11 @@ class Plan:
 
 def make_plan(
     grids: Sequence[Grid], known: Mapping[str, Row], here: bool, progress: Progress
-) -> Plan:
+) -> SweepPlan:
     """Unless the cells are to run `here`, it is for their workers to say whether they can."""
     pairs = [(grid, pair) for grid in grids for pair in grid.directions]
     loader = Loader((pair for _, pair in pairs), lambda _, message: progress(0.0, message))
-    plan, tasks = Plan(known), Tasks()
+    plan, tasks = SweepPlan(known), Tasks()
     listed: set[tuple[object, ...]] = set()
     for done, (grid, pair) in enumerate(pairs):
         for identity, series, rows in _repeats(grid, pair, loader, tasks, here):

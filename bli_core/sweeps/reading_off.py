@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from bli_core.arrays import Indices
+from bli_core.evaluation.report import RANKS
+from bli_core.evaluation.run import shared_space
+from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.task import Task
 from bli_core.methods.problem import Alignment
-from bli_core.report import RANKS
 from bli_core.retrieval.round_trips import WEIGHTS, RoundTrips
 from bli_core.retrieval.settings import DEPTH, Reranking, Retrieval
 from bli_core.retrieval.space import SharedSpace
-from bli_core.run import shared_space
-from bli_core.scoring import Score
 from bli_core.sweeps.choices import Lookup
 from bli_core.sweeps.rows import Row
-from bli_core.task import Task
 
 
 class Reader:
@@ -28,10 +28,10 @@ class Reader:
 
     def scores(self, lookup: Lookup, reranking: Reranking | None) -> Row:
         """`reranking` is the lookup's own, or the one that tuning chose in its place."""
-        rows, partners = self.task.test_rows, self.alignment.partners
-        matched = lookup.retrieval is None and partners is not None
-        if partners is not None and matched:
-            candidates = partners[rows][:, None]
+        rows, permutation = self.task.test_rows, self.alignment.permutation
+        matched = lookup.retrieval is None and permutation is not None
+        if permutation is not None and matched:
+            candidates = permutation[rows][:, None]
         else:
             candidates = self._ranked(lookup, reranking)
         hits = self.task.is_gold(rows, candidates)

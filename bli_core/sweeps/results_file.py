@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
-from bli_core.storage.atomic import atomic_write
 from bli_core.sweeps.rows import HEADER, OK, Row, from_csv, to_csv
 
 

@@ -12,7 +12,7 @@ from bli_core.inputs.sources import expanded
 from bli_core.progress import Progress, silent
 from bli_core.sweeps.cluster import on_cluster
 from bli_core.sweeps.grid import Grid
-from bli_core.sweeps.planning import Plan, make_plan
+from bli_core.sweeps.planning import SweepPlan, make_plan
 from bli_core.sweeps.results_file import ResultsFile
 from bli_core.sweeps.rows import OK, Row, to_frame
 from bli_core.sweeps.runners import Results, Runner, Work, in_this_process
@@ -47,7 +47,7 @@ def run_sweep(
     fresh: bool = False,
     known: Iterable[Row] = (),
     runner: Runner = in_this_process,
-    approve: Callable[[Plan], object] = lambda plan: None,
+    approve: Callable[[SweepPlan], object] = lambda plan: None,
     progress: Progress = silent,
 ) -> Sweep:
     """Run every cell that `out` or `known` lacks, and write the whole table to `out`.
@@ -87,7 +87,7 @@ def run_sweep(
     return Sweep(rows, sum(row["status"] == OK for row in settled.values()))
 
 
-def _computed(plan: Plan, runner: Runner, progress: Progress) -> Results:
+def _computed(plan: SweepPlan, runner: Runner, progress: Progress) -> Results:
     """Each cell's rows, with progress over the whole plan."""
     # By key, since a cluster returns the cells in any order.
     seconds: dict[str, float] = {}

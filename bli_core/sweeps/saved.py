@@ -1,4 +1,4 @@
-"""The sweeps on a person's shelf: one for each preset, and one for each grid of their own."""
+"""The sweeps in a person's workspace: one for each preset, and one for each grid of their own."""
 
 import json
 import re
@@ -8,9 +8,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bli_core.storage.atomic import atomic_write
-from bli_core.storage.shelf import Shelf
+from bli_core.atomic import atomic_write
+from bli_core.evaluation.task import Protocol
 from bli_core.storage.store import DAMAGE, files_in
+from bli_core.storage.workspace import Workspace
 from bli_core.sweeps.choices import ISOMORPHISM, OWN
 from bli_core.sweeps.grid import Grid, Pair
 from bli_core.sweeps.papers import Holdings
@@ -18,7 +19,6 @@ from bli_core.sweeps.preset_grids import Supply
 from bli_core.sweeps.presets import preset_named
 from bli_core.sweeps.results_file import ResultsFile, read_rows
 from bli_core.sweeps.rows import Row
-from bli_core.task import Protocol
 
 OWN_GRID = "own-grid"
 _NUMBERED = re.compile(rf"{OWN_GRID}-([0-9]{{1,9}})")
@@ -26,7 +26,7 @@ _NUMBERED = re.compile(rf"{OWN_GRID}-([0-9]{{1,9}})")
 
 @dataclass(frozen=True)
 class Request:
-    """A part of the preset `name`, or else `OWN_GRID`. It holds names on a shelf, never paths.
+    """A part of the preset `name`, or else `OWN_GRID`. It holds names in a workspace, never paths.
 
     A preset's pairs are like `("en-de",)`. The others are a source, a target and dictionaries.
     `tests_offered` is false in a grid that was saved when the page had no choice of test words.
@@ -49,7 +49,7 @@ class Request:
             codes = [pair for (pair,) in self.pairs]
             preset = preset_named(self.name).narrowed(codes, self.seeds, self.methods)
             return Supply.of(preset, holdings).grids((), self.vocabulary, self.published)
-        pairs = [Pair(*names, shelf=holdings.shelf) for names in self.pairs]  # type: ignore[arg-type,misc]
+        pairs = [Pair(*names, workspace=holdings.workspace) for names in self.pairs]  # type: ignore[arg-type,misc]
         return [
             Grid(
                 pairs,
@@ -68,12 +68,12 @@ class Request:
 class SavedSweep:
     """`name` is a preset's, or `OWN_GRID` with a number."""
 
-    shelf: Shelf
+    workspace: Workspace
     name: str
 
     @classmethod
-    def numbered(cls, shelf: Shelf, number: int) -> "SavedSweep":
-        return cls(shelf, f"{OWN_GRID}-{number}")
+    def numbered(cls, workspace: Workspace, number: int) -> "SavedSweep":
+        return cls(workspace, f"{OWN_GRID}-{number}")
 
     @property
     def number(self) -> int:
@@ -88,7 +88,7 @@ class SavedSweep:
     @property
     def path(self) -> Path:
         folder = self.name if self.number else preset_named(self.name).name
-        return self.shelf.folder / "sweeps" / folder / "results.csv"
+        return self.workspace.folder / "sweeps" / folder / "results.csv"
 
     def rows(self) -> list[Row]:
         """The last request's. A preset adds those of earlier requests on the same vocabulary."""
@@ -136,10 +136,10 @@ class SavedSweep:
         return self.path.with_name("request.json")
 
 
-def finished_rows(shelf: Shelf) -> list[Row]:
-    """Of all the shelf's sweeps, since presets have cells in common, but for unjudged scores."""
+def finished_rows(workspace: Workspace) -> list[Row]:
+    """Of the workspace's sweeps, since presets have cells in common, but for unjudged scores."""
     rows = []
-    for path in files_in(shelf.folder, "sweeps/*/*.csv"):
+    for path in files_in(workspace.folder, "sweeps/*/*.csv"):
         with suppress(*DAMAGE):
             rows += read_rows(path)
     return [row for row in rows if row["p_at_1"] is None or row["collapsed"] is not None]

@@ -11,14 +11,14 @@ from functools import lru_cache
 import numpy as np
 
 from bli_core.errors import InputError
+from bli_core.evaluation.run import Settings, check_runnable, expected_seconds
+from bli_core.evaluation.task import Task
 from bli_core.methods.registry import method_named
-from bli_core.run import Settings, check_runnable, expected_seconds
 from bli_core.sweeps.cells import MethodCell
 from bli_core.sweeps.choices import MethodChoice
 from bli_core.sweeps.grid import Grid
 from bli_core.sweeps.material import Material, Seeding, redrawn
 from bli_core.sweeps.rows import ALL_SEEDS, Row
-from bli_core.task import Task
 
 # Raise this when a row would come out differently for the same alignment.
 ROW_VERSION = 1

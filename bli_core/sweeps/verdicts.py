@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from bli_core.report import COLLAPSE_MEANING, COLLAPSED
+from bli_core.evaluation.report import COLLAPSE_MEANING, COLLAPSED
 
 # The heading of the column. It is empty beside sound runs, and absent if all are.
 ALIGNMENT = "Alignment"

@@ -17,7 +17,7 @@ from bli_core.analysis.hubs import attractions
 from bli_core.analysis.overlap import overlap
 from bli_core.analysis.spelling import are_variants
 from bli_core.analysis.word_answer import SeedVectors, holder_of, word_candidates
-from bli_core.tuning import best_retrieval, held_out_run
+from bli_core.evaluation.tuning import best_retrieval, held_out_run
 
 
 @pytest.fixture(scope="module")

@@ -82,8 +82,8 @@ def test_graphs_have_the_asked_correlation(correlation):
 
 
 def test_reruns_count_free_nodes_answers_and_fractional_steps():
-    partners = np.array([[0, 1, 2, 3, 4], [0, 2, 1, 3, 4], [0, 1, 2, 3, 4]])
-    runs = Reruns(partners, 1, (np.array([1, 0.4, 0]), np.array([1.0]), np.array([0.9])))
+    permutations = np.array([[0, 1, 2, 3, 4], [0, 2, 1, 3, 4], [0, 1, 2, 3, 4]])
+    runs = Reruns(permutations, 1, (np.array([1, 0.4, 0]), np.array([1.0]), np.array([0.9])))
     assert runs.percent_right.tolist() == [100, 50, 100]
     assert (runs.distinct_answers, runs.fractional_steps, runs.steps) == (2, 2, 5)
 

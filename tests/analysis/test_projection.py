@@ -12,7 +12,7 @@ from bli_core.analysis.projection import Frame, WordPairs, principal_axes
 from bli_core.analysis.suggestions import suggest_words
 from bli_core.analysis.umap_layout import cached_layouts
 from bli_core.analysis.word_surroundings import surroundings
-from bli_core.protocols import closed_task
+from bli_core.evaluation.protocols import closed_task
 
 
 def pair_gap(task, picture):

@@ -22,9 +22,9 @@ from bli_app.sections.learn import soft_steps as steps_chapter
 from bli_app.sections.learn import word_graph as graphs_chapter
 from bli_app.sections.learn.tour import CHAPTERS
 from bli_core.analysis.tour import candidates, few_seeds, first_step, hubs, shapes, word_graph
-from bli_core.analysis.tour.lexicon import PAIRS, SEEDS, Lexicon
+from bli_core.analysis.tour.words import PAIRS, SEEDS, TourWords
+from bli_core.evaluation.run import run_method
 from bli_core.inputs.bundled import bundled_languages, bundled_partners
-from bli_core.run import run_method
 
 DIRECTIONS = [("en", "de"), ("zh", "en"), ("es", "pt")]
 if EVERY_DIRECTION := os.environ.get("BLI_EVERY_DIRECTION"):
@@ -39,12 +39,12 @@ def one_thread():
 
 @pytest.fixture(scope="module", params=DIRECTIONS, ids="-".join)
 def lexicon(request):
-    return Lexicon(*request.param)
+    return TourWords(*request.param)
 
 
 @pytest.fixture(scope="module")
 def example():
-    return Lexicon("en", "de")
+    return TourWords("en", "de")
 
 
 def scipy_rotation(lexicon, seeds=SEEDS):

@@ -6,7 +6,6 @@ from planted import planted_task
 
 from benchmarks.dense_reference import dense_steps, hungarian, lightspeed
 from bli_core import Settings, run_method
-from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.analysis.replay import cast_around, leading_candidates, replay
 from bli_core.analysis.trajectory import (
     gold_objective,
@@ -15,6 +14,7 @@ from bli_core.analysis.trajectory import (
     step_curves,
     trace_of,
 )
+from bli_core.inputs.coarse_words import CoarseWords
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def test_replayed_plans_are_those_of_the_dense_algorithm(task, runs, index, dire
     for number, (expected, _) in enumerate(dense_steps(x @ x.T, y @ y.T, 8, direction, 3), 1):
         assert np.abs(replayed.plan[number] - expected).sum(axis=1).mean() < 0.08
     for step, plan in zip(trace.steps[1:], replayed.plan[1:], strict=True):
-        assert np.array_equal(plan.argmax(axis=1), step.partners)
+        assert np.array_equal(plan.argmax(axis=1), step.heaviest_columns)
 
 
 def test_curves_climb_to_the_runs_own_score(task, runs):

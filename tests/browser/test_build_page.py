@@ -18,7 +18,7 @@ from own_files import press, type_pairs, upload, vector_text
 from planted import planted_languages
 from playwright.sync_api import expect
 
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 SOURCE, TARGET, PLANTED = planted_languages(words=300)
 TYPED = "\n".join(map(" = ".join, PLANTED.pairs[10:35]))
@@ -29,7 +29,7 @@ ODD = "![x](y) <b>"
 def stock():
     unrelated = planted_languages(words=300, seed=1)[1]
     for name, vectors in (("s", SOURCE), ("t", TARGET), ("unrelated", unrelated)):
-        Shelf().add_language(name, vectors)
+        Workspace().add_language(name, vectors)
 
 
 def build(page, text=None):

@@ -6,7 +6,7 @@ from planted import planted_languages
 from playwright.sync_api import expect
 
 from bli_core.inputs.dictionary import Dictionary
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 WORDS = 33_000
 SETTINGS = f"source=s&target=t&protocol=Open&candidates={WORDS}&seeds=50&methods=Procrustes"
@@ -17,14 +17,14 @@ def large(app, home, monkeypatch):
     """The address of Compare for two large languages, of which 300 words are in a dictionary."""
     monkeypatch.setenv("BLI_HOME", str(home))
     source, target, pairs = planted_languages(WORDS, dimension=12)
-    shelf = Shelf()
-    shelf.add_language("s", source)
-    shelf.add_language("t", target)
-    name = shelf.keep_dictionary("s", "t", Dictionary("large", pairs.pairs[:300]))
+    workspace = Workspace()
+    workspace.add_language("s", source)
+    workspace.add_language("t", target)
+    name = workspace.keep_dictionary("s", "t", Dictionary("large", pairs.pairs[:300]))
     yield f"{app}/?{SETTINGS}"
-    shelf.remove_dictionary(name)
-    shelf.remove_language("s")
-    shelf.remove_language("t")
+    workspace.remove_dictionary(name)
+    workspace.remove_language("s")
+    workspace.remove_language("t")
 
 
 def test_searches_wait_for_find_survive_a_reload_and_can_be_cancelled(large, served, page):

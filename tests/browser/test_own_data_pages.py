@@ -26,8 +26,8 @@ from own_files import ODD_WORDS, own_files, press, take_from, tick, type_pairs, 
 from playwright.sync_api import expect
 
 from bli_core import SavedRuns, read_run
-from bli_core.storage.shelf import Shelf
 from bli_core.storage.store import Store
+from bli_core.storage.workspace import Workspace
 
 SOURCE, TARGET, PAIRS = own_files()
 # Nothing can be run with these settings, so the pages have no finished run, and no test waits.
@@ -71,7 +71,7 @@ def answer_questions_about_a_file(page):
 def test_own_files_are_explored_kept_exported_imported_and_deleted(new_page, tmp_path):
     home, scratch, page = tmp_path / "home", tmp_path / "scratch", new_page()
     scratch.mkdir()
-    saved = SavedRuns(Shelf(store=Store(home)))
+    saved = SavedRuns(Workspace(store=Store(home)))
     with server(home, env={"TMPDIR": str(scratch)}) as (url, _):
         visit(page, f"{url}/data?{NO_RUN}")
         answer_questions_about_a_file(page)
@@ -92,10 +92,10 @@ def test_own_files_are_explored_kept_exported_imported_and_deleted(new_page, tmp
         visit(page, f"{url}/data?{NO_RUN}&data_section=Added")
         main_area(page).get_by_role("button", name="Remove").first.click()
         press(page, "confirm-no")
-        assert len(saved.shelf.added_languages()) == 2
+        assert len(saved.workspace.added_languages()) == 2
         main_area(page).get_by_role("button", name="Remove").first.click()
         press(page, "confirm-yes")
-        assert list(saved.shelf.added_languages()) == ["dwarvish"]
+        assert list(saved.workspace.added_languages()) == ["dwarvish"]
 
         go_to(page, "Runs")
         tick(page, 1)
@@ -162,10 +162,10 @@ def publisher():
 
 
 def test_downloads_paths_and_typed_lists(page, publisher, tmp_path):
-    shelf, scratch = Shelf(store=Store(tmp_path / "home")), tmp_path / "scratch"
+    workspace, scratch = Workspace(store=Store(tmp_path / "home")), tmp_path / "scratch"
     scratch.mkdir()
     (tmp_path / "target.gz").write_bytes(TARGET)
-    with server(shelf.store.root, env=publisher | {"TMPDIR": str(scratch)}) as (url, _):
+    with server(workspace.store.root, env=publisher | {"TMPDIR": str(scratch)}) as (url, _):
         visit(page, f"{url}/data?{NO_RUN}")
         take_from(page, "to", "Path")
         type_into(page, "new-to-path", tmp_path / "missing.vec")
@@ -184,13 +184,13 @@ def test_downloads_paths_and_typed_lists(page, publisher, tmp_path):
         expect(main_area(page)).to_contain_text("100 of 200 words")
         assert list(scratch.glob("bli-*/*"))
         press(page, "cancel-fasttext")
-        assert (shelf.added_languages(), list(scratch.glob("bli-*"))) == ({}, [])
+        assert (workspace.added_languages(), list(scratch.glob("bli-*"))) == ({}, [])
         pick(page, "fasttext-code", "English")
         press(page, "fasttext-start")
         expect(main_area(page)).to_contain_text("Added wiki.en")
         press(page, "muse-start")
         expect(main_area(page)).to_contain_text("Added en-de.0-5000.txt")
-        assert shelf.partners("wiki.en") == ["de"]
+        assert workspace.partners("wiki.en") == ["de"]
         assert not list(scratch.glob("bli-*"))
 
         click(page, "Your files", "tab")
@@ -212,14 +212,14 @@ def test_downloads_paths_and_typed_lists(page, publisher, tmp_path):
 
 
 def test_two_visitors_keep_apart(new_page, tmp_path):
-    owner, ann, bob = Shelf(store=Store(tmp_path)), new_page(), new_page()
+    owner, ann, bob = Workspace(store=Store(tmp_path)), new_page(), new_page()
     owner.add_language("private", owner.vectors("en").head(10))
     with server(tmp_path, SHARED) as (url, _):
         visit(ann, f"{url}/data?{NO_RUN}")
         expect(widget(ann, "new-from-how")).not_to_contain_text("Path")
         bring_and_explore(ann)
         (folder,) = (path for path in owner.store.shelves.iterdir() if path != owner.folder)
-        run_ids = Shelf(folder.name, owner.store).run_ids()
+        run_ids = Workspace(folder.name, owner.store).run_ids()
         assert len(run_ids) == 3
 
         visit(bob, f"{url}/runs?run={run_ids[0]}")

@@ -7,8 +7,8 @@ from scipy.optimize import quadratic_assignment
 
 from benchmarks.dense_reference import dense_match, dense_steps, hungarian, lightspeed
 from bli_core.errors import InputError
+from bli_core.kernels.mapping import unit
 from bli_core.kernels.scores import Scores
-from bli_core.mapping import unit
 from bli_core.matching.directions import SoftDirection, hard_direction
 from bli_core.matching.frank_wolfe import FrankWolfe
 from bli_core.matching.plan import Plan
@@ -47,7 +47,7 @@ def assert_same_steps(found, a, b, seeds, reference, state_of):
         )
         if step is not found.trace.steps[-1]:  # Between equal plans, any step size is right.
             assert step.step_size == pytest.approx(1 - alpha, abs=1e-4)
-    assert np.array_equal(found.partners[seeds:] - seeds, dense_match(a, b, seeds, reference))
+    assert np.array_equal(found.permutation[seeds:] - seeds, dense_match(a, b, seeds, reference))
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -78,7 +78,7 @@ def test_float32_goat_at_the_papers_settings_agrees_with_the_dense_version():
     found = FrankWolfe(SoftDirection()).match_vectors(
         source.astype(np.float32), target.astype(np.float32), first(20), np.random.default_rng(0)
     )
-    assert np.mean(found.partners[20:] == expected) > 0.97
+    assert np.mean(found.permutation[20:] == expected) > 0.97
 
 
 def test_sgm_agrees_with_scipy():
@@ -86,7 +86,7 @@ def test_sgm_agrees_with_scipy():
     options = {"maximize": True, "partial_match": first(6)}
     expected = quadratic_assignment(source @ source.T, target @ target.T, options=options)
     found = FrankWolfe().match_vectors(source, target, first(6), np.random.default_rng(0))
-    assert np.array_equal(found.partners, expected.col_ind)
+    assert np.array_equal(found.permutation, expected.col_ind)
 
 
 def test_the_papers_example_has_two_hard_steps_and_one_soft_step():
@@ -109,7 +109,7 @@ def test_a_planted_permutation_is_recovered_across_unequal_dimensions(direction,
     truth = np.argsort(order)
     seeds = np.column_stack([np.arange(15), truth[:15]])
     found = FrankWolfe(direction, start).match_vectors(source, wider, seeds, rng)
-    assert found.converged and np.array_equal(found.partners, truth)
+    assert found.converged and np.array_equal(found.permutation, truth)
 
 
 @BOTH
@@ -117,7 +117,7 @@ def test_ties_do_not_fall_towards_the_input_order(direction):
     flat = np.ones((200, 200))
     solver, rng = FrankWolfe(direction), np.random.default_rng(0)
     for match in (solver.match_graphs, solver.match_vectors):
-        assert (match(flat, flat, first(0), rng).partners == np.arange(200)).sum() < 8
+        assert (match(flat, flat, first(0), rng).permutation == np.arange(200)).sum() < 8
 
 
 @BOTH
@@ -126,7 +126,7 @@ def test_one_free_node_or_none(direction, seeded):
     source, target = noisy_copies(4, 3, 1, 0)
     seeds = np.array([[2, 0], [0, 3], [3, 1], [1, 2]])[:seeded]
     found = FrankWolfe(direction).match_vectors(source, target, seeds, np.random.default_rng(0))
-    assert found.partners.tolist() == [3, 2, 0, 1]
+    assert found.permutation.tolist() == [3, 2, 0, 1]
 
 
 def test_the_callback_sees_each_step_and_can_cancel():

@@ -87,23 +87,27 @@ def test_assignment_on_low_rank_scores_from_any_start(rank):
 
 @quick
 @given(seeds, st.integers(1, 40), st.floats(0.1, 8))
-def test_transport_matches_pot(seed, size, sharpness):
+def test_transport_matches_pot(seed, size, inverse_temperature):
     matrix = np.random.default_rng(seed).random((size, size))
     ones = np.ones(size)
     ot = pytest.importorskip("ot")
-    expected = ot.sinkhorn(ones, ones, -matrix, 1 / sharpness, stopThr=1e-12, numItermax=10**5)
-    found = transport(Scores.of(matrix), sharpness, tolerance=1e-9)
+    expected = ot.sinkhorn(
+        ones, ones, -matrix, 1 / inverse_temperature, stopThr=1e-12, numItermax=10**5
+    )
+    found = transport(Scores.of(matrix), inverse_temperature, tolerance=1e-9)
     assert found.converged
     assert np.allclose(found.plan.toarray(), expected, atol=1e-6)
 
 
-def test_truncated_transport_is_sparse_and_near_pot_at_goats_sharpness():
+def test_truncated_transport_is_sparse_and_near_pot_at_goats_inverse_temperature():
     left, right = low_rank(500, 10)
     matrix = (left @ right.T).astype(float)
-    sharpness, ones = 500 / np.abs(matrix).max(), np.ones(500)
+    inverse_temperature, ones = 500 / np.abs(matrix).max(), np.ones(500)
     ot = pytest.importorskip("ot")
-    expected = ot.sinkhorn(ones, ones, -matrix, 1 / sharpness, numItermax=3000, warn=False)
-    found = transport(Scores.product(left, right), sharpness)
+    expected = ot.sinkhorn(
+        ones, ones, -matrix, 1 / inverse_temperature, numItermax=3000, warn=False
+    )
+    found = transport(Scores.product(left, right), inverse_temperature)
     plan = found.plan.toarray()
     assert found.converged and found.plan.nnz < 0.05 * plan.size
     assert np.allclose(plan.sum(axis=1), 1, atol=1e-5)
@@ -111,9 +115,9 @@ def test_truncated_transport_is_sparse_and_near_pot_at_goats_sharpness():
     assert np.abs(plan - expected).sum(axis=1).mean() < 0.1
 
 
-@pytest.mark.parametrize("sharpness", [1e-6, 1e3, 1e7])
-def test_extreme_sharpness_gives_a_finite_plan_and_an_honest_flag(sharpness):
-    found = transport(Scores.product(*low_rank(80, 3)), sharpness)
+@pytest.mark.parametrize("inverse_temperature", [1e-6, 1e3, 1e7])
+def test_extreme_inverse_temperature_gives_a_finite_plan_and_an_honest_flag(inverse_temperature):
+    found = transport(Scores.product(*low_rank(80, 3)), inverse_temperature)
     plan = found.plan.toarray()
     assert np.allclose(plan.sum(axis=1), 1, atol=1e-5)
     assert found.converged == (np.abs(plan.sum(axis=0) - 1).mean() < 1e-2)

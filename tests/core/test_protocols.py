@@ -4,9 +4,9 @@ from planted import planted_languages
 from scipy.stats import binomtest
 
 from bli_core import Dictionary, InputError, Vectors, load_task, run_method, summarise
+from bli_core.evaluation.protocols import closed_task, open_task
+from bli_core.evaluation.scoring import Score
 from bli_core.inputs.dictionary import one_to_one
-from bli_core.protocols import closed_task, open_task
-from bli_core.scoring import Score
 
 
 def language(name, words):

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from planted import planted_languages, planted_task
-from scipy.linalg import orthogonal_procrustes
+from scipy import linalg
 
 from bli_core import Dictionary, InputError, Retrieval, Settings, load_task, run_method
+from bli_core.evaluation.protocols import closed_task
+from bli_core.evaluation.report import gold_words
 from bli_core.inputs import limits
-from bli_core.mapping import best_rotation
-from bli_core.protocols import closed_task
-from bli_core.report import gold_words
+from bli_core.kernels.procrustes import orthogonal_procrustes
 
 METHODS = ["procrustes", "sgm", "goat"]
 
@@ -32,7 +32,7 @@ def test_a_planted_dictionary_is_recovered(method):
 def test_procrustes_ranks_as_scipy_and_brute_force_do(similarity):
     task = planted_task(seeds=40, noise=0.9)
     source, target = (side.astype(float) for side in task.problem().normalised)
-    rotation, _ = orthogonal_procrustes(source[task.seeds[:, 0]], target[task.seeds[:, 1]])
+    rotation, _ = linalg.orthogonal_procrustes(source[task.seeds[:, 0]], target[task.seeds[:, 1]])
     scores = source @ rotation @ target.T
     if similarity == "csls":
         by_row, by_column = (np.sort(s, axis=1)[:, -10:].mean(axis=1) for s in (scores, scores.T))
@@ -48,9 +48,9 @@ def test_procrustes_ranks_as_scipy_and_brute_force_do(similarity):
 
 def test_an_underdetermined_rotation_is_still_optimal_and_orthogonal():
     source, target = np.random.default_rng(0).standard_normal((2, 4, 12))
-    rotation = best_rotation(source, target, np.random.default_rng(0))
+    rotation = orthogonal_procrustes(source, target, np.random.default_rng(0))
     assert np.allclose(rotation @ rotation.T, np.eye(12))
-    assert np.allclose(source @ rotation, source @ orthogonal_procrustes(source, target)[0])
+    assert np.allclose(source @ rotation, source @ linalg.orthogonal_procrustes(source, target)[0])
 
 
 @pytest.mark.parametrize("method", METHODS)

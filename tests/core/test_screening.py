@@ -5,11 +5,11 @@ import pytest
 from scipy.special import softmax
 
 from bli_core.kernels import truncation
+from bli_core.kernels.mapping import unit
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.screening import Screening
 from bli_core.kernels.sinkhorn import transport
 from bli_core.kernels.truncation import truncated_plan
-from bli_core.mapping import unit
 
 SIZE, DIMENSION = 700, 60
 
@@ -33,10 +33,13 @@ def test_the_magnitude_is_the_largest_absolute_score(decay, rank):
 @pytest.mark.parametrize("decay", [0, 1, 2])
 def test_a_screen_finds_every_entry_within_the_depth(decay, slack):
     scores, dense = gradient(decay)
-    sharpness, potentials = 200 / np.abs(dense).max(), np.random.default_rng(1).normal(0, 9, SIZE)
-    screen = Screening(scores).screen(slack / sharpness, 1e-4 / sharpness)
-    plan = truncated_plan(screen, sharpness, potentials, 9.0).toarray()
-    exponents = sharpness * dense + potentials
+    inverse_temperature, potentials = (
+        200 / np.abs(dense).max(),
+        np.random.default_rng(1).normal(0, 9, SIZE),
+    )
+    screen = Screening(scores).screen(slack / inverse_temperature, 1e-4 / inverse_temperature)
+    plan = truncated_plan(screen, inverse_temperature, potentials, 9.0).toarray()
+    exponents = inverse_temperature * dense + potentials
     gaps = exponents.max(axis=1, keepdims=True) - exponents
     assert plan[gaps < 8.99].all() and not plan[gaps > 9.01].any()
     assert np.abs(plan - softmax(np.where(plan > 0, exponents, -np.inf), axis=1)).max() < 1e-3
@@ -50,20 +53,20 @@ def test_a_steep_spectrum_is_screened_on_few_axes():
 @pytest.mark.parametrize("warm", [False, True])
 def test_the_potentials_balance_the_whole_kernel(warm):
     scores, dense = gradient(1.5)
-    sharpness = 500 / np.abs(dense).max()
-    start = transport(scores, 0.995 * sharpness).potentials if warm else None
-    found = transport(scores, sharpness, potentials=start)
-    whole = softmax(sharpness * dense + found.potentials, axis=1)
+    inverse_temperature = 500 / np.abs(dense).max()
+    start = transport(scores, 0.995 * inverse_temperature).potentials if warm else None
+    found = transport(scores, inverse_temperature, potentials=start)
+    whole = softmax(inverse_temperature * dense + found.potentials, axis=1)
     assert found.converged and np.abs(whole.sum(axis=0) - 1).mean() < 1e-2
     assert np.abs(found.plan.toarray() - whole).sum(axis=1).mean() < 1e-2
 
 
 def test_a_plan_with_too_many_entries_is_sampled_fairly(monkeypatch):
     scores, dense = gradient(1, rank=2)
-    sharpness = 30 / np.abs(dense).max()
-    whole = transport(scores, sharpness).plan
+    inverse_temperature = 30 / np.abs(dense).max()
+    whole = transport(scores, inverse_temperature).plan
     monkeypatch.setattr(truncation, "PLAN_ENTRIES", 150 * SIZE)
-    sampled = transport(scores, sharpness)
+    sampled = transport(scores, inverse_temperature)
     assert sampled.converged and sampled.plan.nnz <= 155 * SIZE < whole.nnz / 2
     assert np.allclose(sampled.plan.sum(axis=1), 1, atol=1e-4)
     left, _, right = scores.form

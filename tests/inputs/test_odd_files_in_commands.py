@@ -11,8 +11,8 @@ from planted import planted_languages
 
 from bli_app.cli import main
 from bli_core import SavedRuns
+from bli_core.evaluation.report import reproduction
 from bli_core.inputs.exports import write_word2vec
-from bli_core.report import reproduction
 
 SOURCE, TARGET, PAIRS = planted_languages()
 

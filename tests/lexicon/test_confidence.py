@@ -6,12 +6,12 @@ from planted import planted_languages
 from sklearn.linear_model import Ridge
 
 from bli_core import induce
+from bli_core.evaluation.task import among
 from bli_core.inputs.bundled import bundled_dictionary
 from bli_core.inputs.coverage import coverage
+from bli_core.kernels.mapping import UNIT, unit
 from bli_core.lexicon.confidence import CONFIDENT, WEIGHTS, Weights, ranked
 from bli_core.lexicon.held_out import _Regression
-from bli_core.mapping import UNIT, unit
-from bli_core.task import among
 
 BANDS = (0.3, 0.5, 0.7, CONFIDENT)
 

@@ -10,10 +10,10 @@ from bli_app.server.building import Project
 from bli_core import Decision, InputError, induce
 from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.lexicon.review import correction, matching_words, words_to_confirm
-from bli_core.storage import shelf as shelves
+from bli_core.storage import workspace as workspaces
 from bli_core.storage.decision_log import DecisionLog
 from bli_core.storage.saved_projects import SavedProject
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 SOURCE, TARGET, PLANTED = planted_languages(words=300)
 SEEDS = Decision("seeds", PLANTED.pairs[:40])
@@ -82,7 +82,7 @@ def test_the_next_run_starts_from_seeds_and_accepted_pairs_but_no_rejected_one()
         Decision("correct", (("s2", "t2"), ("s2", "t9"))),
         Decision("accept", (("s4", "t4"),)),
     )
-    rows = Project(SavedProject(Shelf(), "s", "t"), SOURCE, TARGET).seeds(history).tolist()
+    rows = Project(SavedProject(Workspace(), "s", "t"), SOURCE, TARGET).seeds(history).tolist()
     assert rows == [[number, TARGET.find(f"t{number}")] for number in (1, 2, 4)]
 
 
@@ -136,11 +136,15 @@ def test_looking_up_finds_either_language_with_whole_words_first(lexicon):
 
 
 def test_decisions_are_kept_in_order_and_undone_from_the_end():
-    DecisionLog(Shelf(), "s", "t").add(SEEDS)
-    DecisionLog(Shelf(), "s", "t").add(REJECTION)
-    log = DecisionLog(Shelf(), "s", "t")
+    DecisionLog(Workspace(), "s", "t").add(SEEDS)
+    DecisionLog(Workspace(), "s", "t").add(REJECTION)
+    log = DecisionLog(Workspace(), "s", "t")
     assert log.read() == (SEEDS, REJECTION)
-    assert DecisionLog(Shelf(), "t", "s").read() == DecisionLog(Shelf("a"), "s", "t").read() == ()
+    assert (
+        DecisionLog(Workspace(), "t", "s").read()
+        == DecisionLog(Workspace("a"), "s", "t").read()
+        == ()
+    )
     log.undo(log.read())
     assert log.read() == (SEEDS,)
     log.undo(log.read())
@@ -148,7 +152,7 @@ def test_decisions_are_kept_in_order_and_undone_from_the_end():
 
 
 def test_undo_removes_the_step_that_was_seen_and_only_once():
-    log, later = DecisionLog(Shelf(), "s", "t"), Decision("accept", (("s9", "t9"),))
+    log, later = DecisionLog(Workspace(), "s", "t"), Decision("accept", (("s9", "t9"),))
     for step in (REJECTION, SEEDS, REJECTION, REJECTION):
         log.add(step)
     seen = log.read()
@@ -160,7 +164,7 @@ def test_undo_removes_the_step_that_was_seen_and_only_once():
 
 
 def test_the_documented_format_is_what_is_written():
-    log = DecisionLog(Shelf(), "s", "t")
+    log = DecisionLog(Workspace(), "s", "t")
     log.add(REJECTION)
     steps = [{"kind": "reject", "pairs": [["s50", "t50"]]}]
     expected = {"format": 1, "source": "s", "target": "t", "decisions": steps}
@@ -176,7 +180,7 @@ def test_the_documented_format_is_what_is_written():
     ],
 )
 def test_a_file_that_cannot_be_read_is_never_written_over(content, message):
-    log = DecisionLog(Shelf(), "s", "t")
+    log = DecisionLog(Workspace(), "s", "t")
     log.add(SEEDS)
     log.path.write_text(content)
     with pytest.raises(InputError, match=message):
@@ -187,8 +191,8 @@ def test_a_file_that_cannot_be_read_is_never_written_over(content, message):
 
 
 def test_decisions_count_towards_a_visitors_allowance(monkeypatch):
-    monkeypatch.setattr(shelves, "VISITOR_BYTES", 1000)
-    log = DecisionLog(Shelf("visitor"), "s", "t")
+    monkeypatch.setattr(workspaces, "VISITOR_BYTES", 1000)
+    log = DecisionLog(Workspace("visitor"), "s", "t")
     log.add(SEEDS)
     with pytest.raises(InputError, match="A visitor may keep"):
         log.add(Decision("seeds", SEEDS.pairs[1:]))

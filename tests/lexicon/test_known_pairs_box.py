@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.lexicon.decisions import Decision, listed_seeds
 from bli_core.storage.decision_log import DecisionLog
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 PAGE = Path(__file__).parents[2] / "pages" / "build.py"
 
@@ -26,7 +26,7 @@ def typed(app, text):
 
 @pytest.fixture
 def log():
-    return DecisionLog(Shelf(), "en", "de")
+    return DecisionLog(Workspace(), "en", "de")
 
 
 def test_typed_pairs_are_saved_at_once_and_undo_restores_the_box(log):
@@ -71,13 +71,13 @@ def test_the_first_pairs_of_a_dictionary_can_be_taken(log):
     app = opened()
     app.number_input(key="build_count").set_value(10)
     app.button(key="build_take").click().run()
-    assert listed_seeds(log.read()) == Shelf().dictionary("bundled", "en", "de").pairs[:10]
+    assert listed_seeds(log.read()) == Workspace().dictionary("bundled", "en", "de").pairs[:10]
     assert len(app.text_area(key="build_pairs").value.splitlines()) == 10
 
 
 def test_a_dictionary_that_is_shorter_than_asked_for_is_taken_whole(log):
     pairs = (("water", "wasser"), ("house", "haus"), ("home", "Haus"), ("xyzzy", "Zauberwort"))
-    name = Shelf().keep_dictionary("en", "de", Dictionary("short", pairs))
+    name = Workspace().keep_dictionary("en", "de", Dictionary("short", pairs))
     app = opened()
     app.selectbox(key="build_dictionary").set_value(name)
     assert not app.button(key="build_take").click().run().error
@@ -86,7 +86,7 @@ def test_a_dictionary_that_is_shorter_than_asked_for_is_taken_whole(log):
 
 def test_taken_pairs_can_join_the_known_ones_with_those_that_have_no_vectors(log):
     pairs = (("xyzzy", "Zauberwort"), ("water", "Wasser"), ("house", "Haus"), ("dog", "Hund"))
-    name = Shelf().keep_dictionary("en", "de", Dictionary("sheet", pairs))
+    name = Workspace().keep_dictionary("en", "de", Dictionary("sheet", pairs))
     app = typed(opened(), "cat Katze")
     app.selectbox(key="build_dictionary").set_value(name)
     app.number_input(key="build_count").set_value(2)

@@ -13,9 +13,9 @@ from bli_app.server.building import Project, delete_project
 from bli_core import Decision, InputError, induce
 from bli_core.lexicon.decisions import rulings
 from bli_core.storage import built_dictionary
-from bli_core.storage import shelf as shelves
+from bli_core.storage import workspace as workspaces
 from bli_core.storage.saved_projects import SavedProject, project_listings
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 ROOT = Path(__file__).parents[2]
 SOURCE, TARGET, PLANTED = planted_languages(words=300)
@@ -28,10 +28,10 @@ def lexicon():
 
 
 def stocked(owner="local"):
-    shelf = Shelf(owner)
-    shelf.add_language("s", SOURCE)
-    shelf.add_language("t", TARGET)
-    return SavedProject(shelf, "s", "t")
+    workspace = Workspace(owner)
+    workspace.add_language("s", SOURCE)
+    workspace.add_language("t", TARGET)
+    return SavedProject(workspace, "s", "t")
 
 
 def build(saved, seeds):
@@ -59,28 +59,28 @@ def test_a_saved_dictionary_has_the_very_same_entries(lexicon):
 
 def test_a_dictionary_outlasts_the_removal_and_the_change_of_its_language(lexicon):
     (saved := stocked()).built.write(lexicon)
-    saved.shelf.remove_language("t")
+    saved.workspace.remove_language("t")
     assert Project.open(saved).target.digest == TARGET.digest
     assert any("300 words" in each.value for each in opened().main.caption)
 
-    saved.shelf.add_language("t", OTHER_TARGET)
+    saved.workspace.add_language("t", OTHER_TARGET)
     project, kept = Project.open(saved), saved.built.read()
     assert list(kept.entries()) == list(lexicon.entries())
     assert not project.would_repeat(kept, kept.ranking.seeds, "procrustes")
     build(saved, project.seeds((Decision("seeds", PLANTED.pairs[:40]),)))
-    assert set(saved.shelf.store.stored_digests()) == {SOURCE.digest, OTHER_TARGET.digest}
+    assert set(saved.workspace.store.stored_digests()) == {SOURCE.digest, OTHER_TARGET.digest}
 
 
 def test_deleting_frees_the_vectors_that_nobody_else_needs(lexicon):
-    mine, theirs = (SavedProject(Shelf(owner), "s", "t") for owner in "ab")
+    mine, theirs = (SavedProject(Workspace(owner), "s", "t") for owner in "ab")
     for saved in (mine, theirs):
         saved.built.write(lexicon)
         saved.log.add(Decision("seeds", PLANTED.pairs[:3]))
     delete_project(mine)
-    assert (project_listings(mine.shelf), mine.shelf.used_bytes()) == ({}, 0)
+    assert (project_listings(mine.workspace), mine.workspace.used_bytes()) == ({}, 0)
     assert len(theirs.built.read().source) == 300
     delete_project(theirs)
-    assert theirs.shelf.store.stored_digests() == []
+    assert theirs.workspace.store.stored_digests() == []
 
 
 def test_a_visitor_does_not_see_anothers_dictionary(lexicon):
@@ -90,20 +90,20 @@ def test_a_visitor_does_not_see_anothers_dictionary(lexicon):
         == lexicon.ranking.columns
     ).all()
     assert Project.open(theirs).built() is None
-    assert project_listings(theirs.shelf) == {}
+    assert project_listings(theirs.workspace) == {}
 
 
 def test_a_dictionary_past_the_allowance_is_shown_and_saved_once_there_is_room(
     lexicon, monkeypatch
 ):
     saved = stocked("visitor")
-    before = saved.shelf.used_bytes()
+    before = saved.workspace.used_bytes()
     with monkeypatch.context() as patch:
-        patch.setattr(shelves, "VISITOR_BYTES", before + 1000)
+        patch.setattr(workspaces, "VISITOR_BYTES", before + 1000)
         assert "A visitor may keep" in str(build(saved, lexicon.ranking.seeds).built().unsaved)
-    assert saved.shelf.used_bytes() == before
+    assert saved.workspace.used_bytes() == before
     assert build(saved, lexicon.ranking.seeds).built().unsaved is None
-    assert saved.shelf.used_bytes() == before + saved.built.path.stat().st_size
+    assert saved.workspace.used_bytes() == before + saved.built.path.stat().st_size
 
 
 def test_a_full_disk_keeps_the_earlier_dictionary_and_nothing_of_the_new(lexicon, monkeypatch):
@@ -115,7 +115,7 @@ def test_a_full_disk_keeps_the_earlier_dictionary_and_nothing_of_the_new(lexicon
     with pytest.raises(OSError, match="No space"):
         saved.built.write(replace(lexicon, target=OTHER_TARGET))
     assert list(saved.built.read().entries()) == list(lexicon.entries())
-    assert OTHER_TARGET.digest not in saved.shelf.store.stored_digests()
+    assert OTHER_TARGET.digest not in saved.workspace.store.stored_digests()
 
 
 def test_a_damaged_dictionary_says_so_and_can_be_built_again(lexicon):
@@ -130,8 +130,8 @@ def test_a_damaged_dictionary_says_so_and_can_be_built_again(lexicon):
 
 
 def test_decisions_of_the_first_release_open_as_projects():
-    shutil.copytree(ROOT / "tests/storage/format-1/decisions", Shelf().folder / "decisions")
-    listings = project_listings(Shelf())
+    shutil.copytree(ROOT / "tests/storage/format-1/decisions", Workspace().folder / "decisions")
+    listings = project_listings(Workspace())
     counts = {pair: (each.known_pairs, each.decisions) for pair, each in listings.items()}
     assert counts == {("en", "de"): (4, 5), ("gone", "en"): (1, 0)}
     project = Project.open(listings["en", "de"].project)

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from bli_core.errors import InputError
+from bli_core.evaluation.protocols import closed_task, open_task
+from bli_core.evaluation.run import Settings, run_method
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
 from bli_core.methods.retrieval_paper import l1, presets
-from bli_core.protocols import closed_task, open_task
 from bli_core.retrieval.settings import Retrieval
-from bli_core.run import Settings, run_method
 
 needs_jax = pytest.mark.skipif(not find_spec("jax"), reason="JAX is not installed")
 NAMES = ("muse", "vecmap", "rcsls", pytest.param("lnmap", marks=needs_jax), "l1", "clbli")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bli_core.mapping import Mapping, unit
+from bli_core.kernels.mapping import Mapping, unit
 from bli_core.methods.retrieval_paper import noisy_matching
 from bli_core.methods.retrieval_paper.adversarial import adversarial_map
 from bli_core.methods.retrieval_paper.contrastive import contrastive_loss

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from bli_core.errors import InputError
+from bli_core.evaluation.protocols import closed_task, open_task
+from bli_core.evaluation.run import Settings, expected_seconds, run_method
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
 from bli_core.loading import load_task
 from bli_core.matching.frank_wolfe import FrankWolfe
 from bli_core.methods.goat_paper import both_ways, stages
 from bli_core.methods.goat_paper.schedules import round_count
-from bli_core.protocols import closed_task, open_task
-from bli_core.run import Settings, expected_seconds, run_method
 
 GRAPH_ENDING = [
     Settings("iter-sgm"),
@@ -56,9 +56,9 @@ def as_set(pairs):
 
 def plain_csls(source, target):
     cosines = source @ target.T
-    source_crowding = np.sort(cosines, axis=1)[:, -10:].mean(axis=1)
-    target_crowding = np.sort(cosines, axis=0)[-10:].mean(axis=0)
-    return 2 * cosines - source_crowding[:, None] - target_crowding
+    source_penalty = np.sort(cosines, axis=1)[:, -10:].mean(axis=1)
+    target_penalty = np.sort(cosines, axis=0)[-10:].mean(axis=0)
+    return 2 * cosines - source_penalty[:, None] - target_penalty
 
 
 def plain_procrustes(source, target, pairs):
@@ -69,7 +69,7 @@ def plain_procrustes(source, target, pairs):
 
 def library_sgm(source, target, pairs):
     rng = np.random.default_rng(0)
-    return FrankWolfe().match_vectors(source, target, np.array(sorted(pairs)), rng).partners
+    return FrankWolfe().match_vectors(source, target, np.array(sorted(pairs)), rng).permutation
 
 
 def plain_round(translate, task, forward, reverse):
@@ -100,7 +100,7 @@ def test_extends_from_the_frequent_words_in_the_open_protocol(settings, monkeypa
     task = open_task(source, target.head(390), dictionary, seeds=20)
     run = run_method(task, settings)
     assert run.accuracy.percent >= 98
-    assert run.result.alignment.partners is None
+    assert run.result.alignment.permutation is None
     last = run.result.alignment.rounds[-1]
     assert (last.predictions[:140] >= 0).all()
     assert (last.predictions[task.test_rows] == -1).all()

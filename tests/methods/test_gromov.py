@@ -8,15 +8,16 @@ import numpy as np
 import pytest
 
 from bli_core.errors import InputError
+from bli_core.evaluation.protocols import closed_task, open_task
+from bli_core.evaluation.run import Settings, run_method
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
-from bli_core.mapping import best_rotation, unit
+from bli_core.kernels.mapping import unit
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.methods import gromov
 from bli_core.methods.goat_paper.nodes import Nodes
 from bli_core.methods.gromov_entry import PRESETS
 from bli_core.progress import silent
-from bli_core.protocols import closed_task, open_task
-from bli_core.run import Settings, run_method
 
 
 def planted(words=150, dimension=16, extra_dimensions=0):
@@ -81,7 +82,7 @@ def test_the_paper_preset_rotates_the_centred_words_by_their_mutual_pairs(monkey
     alignment = run_method(task, Settings("gromov", {"preset": "paper"})).result.alignment
     x, y = (unit(side - side.mean(axis=0)) for side in (task.source.matrix, task.target.matrix))
     rows, columns = np.nonzero((plan == plan.max(axis=0)) & (plan == plan.max(axis=1)[:, None]))
-    rotation = best_rotation(x[rows], y[columns], rng)
+    rotation = orthogonal_procrustes(x[rows], y[columns], rng)
     np.testing.assert_allclose(alignment.source_map(task.source.matrix), x @ rotation, atol=1e-4)
 
 

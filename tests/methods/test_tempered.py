@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from bli_core import Settings, load_task, run_method
+from bli_core.evaluation.protocols import closed_task, open_task
+from bli_core.evaluation.run import expected_seconds
 from bli_core.methods.problem import Problem
 from bli_core.methods.tempered.schedule import ATTEMPTS
 from bli_core.methods.tempered.solver import solve, tempered
 from bli_core.progress import silent
-from bli_core.protocols import closed_task, open_task
-from bli_core.run import expected_seconds
 from bli_core.storage.run_check import check_run
 from tests.planted import planted_languages, planted_task
 
@@ -30,7 +30,7 @@ def test_recovers_a_planted_matching(seeds):
     run = run_method(planted_task(seeds, words=400), "tempered")
     assert run.accuracy.percent > 98
     assert run.result.alignment.converged
-    assert sorted(run.result.alignment.partners) == list(range(400))
+    assert sorted(run.result.alignment.permutation) == list(range(400))
 
 
 def test_wrong_seeds_do_not_mislead_it():
@@ -66,7 +66,7 @@ def test_a_failed_start_is_replaced_by_a_sound_one():
     assert not solved(task.problem(), [misled]).converged
     alignment = solved(task.problem(), [misled, ATTEMPTS[2]])
     assert alignment.converged and alignment.notes == ("Found a sound alignment at attempt 2.",)
-    assert task.is_gold(task.test_rows, alignment.partners[task.test_rows]).mean() > 0.98
+    assert task.is_gold(task.test_rows, alignment.permutation[task.test_rows]).mean() > 0.98
 
 
 def test_open_sides_may_differ_in_size_and_dimension():
@@ -77,7 +77,7 @@ def test_open_sides_may_differ_in_size_and_dimension():
     second_translation = [[task.seeds[0, 0], task.seeds[1, 1]]]
     run = run_method(replace(task, seeds=np.vstack([task.seeds, second_translation])), "tempered")
     assert run.accuracy.percent > 95
-    assert run.result.alignment.converged and run.result.alignment.partners is None
+    assert run.result.alignment.converged and run.result.alignment.permutation is None
     assert run.result.alignment.rounds[-1].stage == "Refinement"
     check_run(run)
 
@@ -85,7 +85,7 @@ def test_open_sides_may_differ_in_size_and_dimension():
 def test_a_closed_problem_too_large_to_anneal_is_matched_whole(monkeypatch):
     monkeypatch.setattr("bli_core.methods.tempered.solver.CLOSED_WORDS", 400)
     run = run_method(planted_task(20, words=460), "tempered")
-    assert sorted(run.result.alignment.partners) == list(range(460))
+    assert sorted(run.result.alignment.permutation) == list(range(460))
     assert run.accuracy.percent > 98
 
 
@@ -99,7 +99,7 @@ def test_tiny_vocabularies_get_an_answer_but_no_trust(words, dimension, seeds, c
     alignment = solved(Problem(source, target, pairs, closed))
     assert np.isfinite(alignment.source_map(source) @ alignment.target_map(target).T).all()
     assert not alignment.converged
-    assert not closed or sorted(alignment.partners) == list(range(words))
+    assert not closed or sorted(alignment.permutation) == list(range(words))
 
 
 def test_rounds_record_the_course_in_task_rows():
@@ -116,7 +116,7 @@ def test_rounds_record_the_course_in_task_rows():
 def test_equal_generators_give_equal_results():
     problem = planted_task(5, words=300, noise=0.4).problem()
     first, second = (tempered(problem, np.random.default_rng(3), silent) for _ in range(2))
-    assert np.array_equal(first.partners, second.partners)
+    assert np.array_equal(first.permutation, second.permutation)
     assert np.array_equal(first.source_map(problem.source), second.source_map(problem.source))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bli_core import load_task, run_method
-from bli_core.mapping import best_rotation
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.methods.problem import Problem
 from bli_core.methods.tempered.verdict import SOUND_EVIDENCE, judge
 from bli_core.retrieval.space import SharedSpace
@@ -33,7 +33,7 @@ def test_a_noisy_copy_is_sound(shape):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_unrelated_spaces_fail_even_when_a_rotation_was_fitted_to_them(shape):
     source, target = draw(*shape, seed=0), draw(*shape, seed=1)
-    rotation = best_rotation(source, target, np.random.default_rng(0)).astype(np.float32)
+    rotation = orthogonal_procrustes(source, target, np.random.default_rng(0)).astype(np.float32)
     assert not is_sound(source, target)
     assert not is_sound(source @ rotation, target)
 

@@ -6,7 +6,7 @@ from streamlit.runtime import context
 from streamlit.testing.v1 import AppTest
 
 from bli_app.ui import session
-from bli_core.storage.shelf import LOCAL
+from bli_core.storage.workspace import LOCAL
 
 FORWARDED = SimpleNamespace(headers=[("host", "localhost"), ("via", "proxy")], cookies={})
 

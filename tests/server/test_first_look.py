@@ -7,7 +7,7 @@ from planted import planted_languages
 
 from bli_app.server.first_look import first_methods, first_task
 from bli_core import InputError
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 SOURCE, TARGET, PAIRS = planted_languages(words=400)
 METHODS = ("procrustes", "sgm", "goat")
@@ -46,11 +46,11 @@ def test_only_methods_that_can_do_it_in_time_are_chosen():
 
 
 def test_new_data_gets_a_free_name_and_is_not_added_twice():
-    shelf = Shelf()
-    assert shelf.name_for_vectors(SOURCE, "english") == "english (2)"
-    for name, vectors in (("s", SOURCE), (shelf.free_name("\n" + "t" * 99), TARGET)):
-        shelf.add_language(name, vectors)
-    assert shelf.name_for_vectors(SOURCE, "another") == "s"
-    assert shelf.name_for_vectors(SOURCE, "s", ["s"]) == "s (2)"
-    names = [shelf.keep_dictionary("s", "de", each) for each in (PAIRS, PAIRS, some(0, 5))]
+    workspace = Workspace()
+    assert workspace.name_for_vectors(SOURCE, "english") == "english (2)"
+    for name, vectors in (("s", SOURCE), (workspace.free_name("\n" + "t" * 99), TARGET)):
+        workspace.add_language(name, vectors)
+    assert workspace.name_for_vectors(SOURCE, "another") == "s"
+    assert workspace.name_for_vectors(SOURCE, "s", ["s"]) == "s (2)"
+    names = [workspace.keep_dictionary("s", "de", each) for each in (PAIRS, PAIRS, some(0, 5))]
     assert names == ["planted", "planted", "planted (2)"]

@@ -13,7 +13,7 @@ from planted import planted_task
 from bli_app.server import jobs, memo, runs
 from bli_app.server.jobs import CRASHED, Job, JobQueue
 from bli_core import InputError, SavedRuns, Settings
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 PATIENCE = 120
 
@@ -122,8 +122,8 @@ def test_a_latecomer_gets_the_run_that_has_just_ended(queue, monkeypatch, caplog
     caplog.set_level("INFO", jobs.__name__)
     task, settings = planted_task(seed=41), Settings("procrustes").settled()
     for name in ("early", "late"):
-        assert runs.submit_run(task, settings, name, Shelf(name)).finished.wait(PATIENCE)
-        assert SavedRuns(Shelf(name)).ids() == [settings.run_id(task)]
+        assert runs.submit_run(task, settings, name, Workspace(name)).finished.wait(PATIENCE)
+        assert SavedRuns(Workspace(name)).ids() == [settings.run_id(task)]
     assert caplog.messages == ["Computing Procrustes"]
 
 

@@ -12,22 +12,22 @@ from bli_app.server.incoming import Upload
 from bli_app.server.launch import server_config
 from bli_app.server.tasks import TaskChoice
 from bli_core import InputError, SavedRuns, run_method, write_run
-from bli_core.storage import shelf as shelves
-from bli_core.storage.shelf import Shelf
-from bli_core.task import Recipe
+from bli_core.evaluation.task import Recipe
+from bli_core.storage import workspace as workspaces
+from bli_core.storage.workspace import Workspace
 
 CHOICE = TaskChoice("s", "t", Recipe("closed", "planted", None, 25, 200))
 VECTORS = b"cat 0.1 0.2 0.3\ndog 0.3 0.1 0.2\n"
 
 
 def stocked(owner, seed=0):
-    shelf, (source, target, dictionary) = Shelf(owner), planted_languages(seed=seed)
-    shelf.add_language("s", source)
-    shelf.add_language("t", target)
-    shelf.keep_dictionary("s", "t", dictionary)
-    run = run_method(CHOICE.task(shelf), "procrustes")
-    assert runs.save(shelf, run) is None
-    return shelf, run
+    workspace, (source, target, dictionary) = Workspace(owner), planted_languages(seed=seed)
+    workspace.add_language("s", source)
+    workspace.add_language("t", target)
+    workspace.keep_dictionary("s", "t", dictionary)
+    run = run_method(CHOICE.task(workspace), "procrustes")
+    assert runs.save(workspace, run) is None
+    return workspace, run
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2", "::1", "localhost"])
@@ -52,27 +52,27 @@ def test_a_visitor_reads_no_path_and_learns_nothing_of_it(tmp_path):
         with pytest.raises(
             InputError, match=r"^Visitors to a shared server cannot read its files\.$"
         ):
-            incoming.local_file(Shelf("ann"), str(tmp_path / name))
+            incoming.local_file(Workspace("ann"), str(tmp_path / name))
     with pytest.raises(InputError, match="no language"):
-        replace(CHOICE, source=str(tmp_path / "there.vec")).task(Shelf("ann"))
-    file = incoming.local_file(Shelf(), f' "{tmp_path / "there.vec"}" ')
-    assert incoming.vectors_in(file, Shelf(), 10).words == ("cat", "dog")
+        replace(CHOICE, source=str(tmp_path / "there.vec")).task(Workspace("ann"))
+    file = incoming.local_file(Workspace(), f' "{tmp_path / "there.vec"}" ')
+    assert incoming.vectors_in(file, Workspace(), 10).words == ("cat", "dog")
 
 
 def test_only_the_owner_is_told_the_path_that_could_not_be_written(own_home):
     (own_home / "store").write_text("A file where a folder should be")
     run = run_method(planted_task(), "procrustes")
-    assert str(own_home / "store") in runs.save(Shelf(), run)
-    told = runs.save(Shelf("ann"), run)
+    assert str(own_home / "store") in runs.save(Workspace(), run)
+    told = runs.save(Workspace("ann"), run)
     assert "not saved" in told and str(own_home) not in told
 
 
 def test_a_visitor_starts_no_download(monkeypatch):
     monkeypatch.setattr(downloading, "DOWNLOADS", None)
     with pytest.raises(InputError, match="cannot start downloads"):
-        downloading.submit_language(Shelf("ann"), "ann", "de", "wiki", 10)
+        downloading.submit_language(Workspace("ann"), "ann", "de", "wiki", 10)
     with pytest.raises(InputError, match="cannot start downloads"):
-        downloading.submit_dictionary(Shelf("ann"), "ann", ("en", "de"), "train", ("en", "de"))
+        downloading.submit_dictionary(Workspace("ann"), "ann", ("en", "de"), "train", ("en", "de"))
 
 
 @pytest.mark.parametrize("name", ["../../up.vec", "C:\\files\\a.vec", "..", "a\0b", "語" * 300])
@@ -82,10 +82,10 @@ def test_an_upload_of_any_name_leaves_no_copy_and_shows_no_path(
     scratch = tmp_path / "a" / "b"
     scratch.mkdir(parents=True)
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    assert len(incoming.vectors_in(Upload("1", name, VECTORS), Shelf("ann"), 10)) == 2
+    assert len(incoming.vectors_in(Upload("1", name, VECTORS), Workspace("ann"), 10)) == 2
     for content in (b"", b"\x1f\x8b broken", b"<html>"):
         with pytest.raises(InputError) as refusal:
-            incoming.vectors_in(Upload("2", name, content), Shelf("ann"), 10)
+            incoming.vectors_in(Upload("2", name, content), Workspace("ann"), 10)
         assert "bli-upload" not in str(refusal.value)
     assert list(tmp_path.rglob("*")) == [scratch.parent, scratch]
     assert list(own_home.iterdir()) == []
@@ -95,7 +95,7 @@ def test_an_upload_of_any_name_leaves_no_copy_and_shows_no_path(
 def test_a_visitor_neither_sees_nor_deletes_what_others_have(owner):
     theirs, run = stocked(owner)
     runs.open_saved(theirs, run.id)
-    bob = Shelf("bob")
+    bob = Workspace("bob")
     assert (bob.added_languages(), bob.added_dictionaries(), bob.run_ids()) == ({}, {}, [])
     for attempt in (runs.open_saved, runs.delete_saved):
         for run_id in (run.id, f"../../{owner}/runs/{run.id}"):
@@ -125,7 +125,7 @@ def test_a_visitor_keeps_no_more_than_the_allowance(own_home, tmp_path, monkeypa
     ann, run = stocked("ann")
     stored = sum(path.stat().st_size for path in own_home.rglob("*") if path.is_file())
     assert ann.used_bytes() == stored
-    monkeypatch.setattr(shelves, "VISITOR_BYTES", stored + 1000)
+    monkeypatch.setattr(workspaces, "VISITOR_BYTES", stored + 1000)
     late = run_method(planted_task(seed=5), "procrustes")
     with (tmp_path / "late.bli").open("wb") as file:
         write_run(late, file)
@@ -145,4 +145,4 @@ def test_a_visitor_keeps_no_more_than_the_allowance(own_home, tmp_path, monkeypa
     runs.delete_saved(ann, run.id)
     ann.add_language("more", late.task.source)
     stocked("local")
-    assert runs.save(Shelf(), late) is None
+    assert runs.save(Workspace(), late) is None

@@ -7,21 +7,21 @@ import numpy as np
 from planted import planted_languages, planted_task
 
 from bli_core import SavedRuns, Settings, run_method, summarise, write_run
-from bli_core.protocols import closed_task
-from bli_core.storage.shelf import Shelf
+from bli_core.evaluation.protocols import closed_task
 from bli_core.storage.store import Store
+from bli_core.storage.workspace import Workspace
 
 SHAPE = {"words": 30, "dimension": 4}
 
 
-def fill(shelf, method="goat"):
+def fill(workspace, method="goat"):
     """Add two languages and their dictionary, and save a run on them."""
     source, target, dictionary = planted_languages(**SHAPE)
-    shelf.add_language("s", source)
-    shelf.add_language("t", target)
-    shelf.keep_dictionary("s", "t", dictionary)
+    workspace.add_language("s", source)
+    workspace.add_language("t", target)
+    workspace.keep_dictionary("s", "t", dictionary)
     run = run_method(closed_task(source, target, dictionary, 8), Settings(method))
-    SavedRuns(shelf).save(run)
+    SavedRuns(workspace).save(run)
     return run
 
 
@@ -37,12 +37,12 @@ def assert_same(found, run):
     np.testing.assert_array_equal(found.space.source, run.space.source)
 
 
-def assert_whole(shelf, run):
-    assert_same(SavedRuns(shelf).open(run.id), run)
+def assert_whole(workspace, run):
+    assert_same(SavedRuns(workspace).open(run.id), run)
     source, target, dictionary = planted_languages(**SHAPE)
-    assert [shelf.vectors(name).digest for name in "st"] == [source.digest, target.digest]
-    assert shelf.dictionary("planted", "s", "t").pairs == dictionary.pairs
-    assert shelf.problems() == []
+    assert [workspace.vectors(name).digest for name in "st"] == [source.digest, target.digest]
+    assert workspace.dictionary("planted", "s", "t").pairs == dictionary.pairs
+    assert workspace.problems() == []
 
 
 def files_under(folder):
@@ -53,5 +53,5 @@ if __name__ == "__main__":
     sample = Path(sys.argv[1])
     sample.mkdir()
     with (sample / "run.bli").open("wb") as file:
-        write_run(fill(Shelf(store=Store(sample / "home"))), file)
+        write_run(fill(Workspace(store=Store(sample / "home"))), file)
     (sample / "home" / "lock").unlink(missing_ok=True)

@@ -7,7 +7,7 @@ import numpy as np
 from kept_work import assert_same
 
 from bli_core import SavedRuns, load_task, read_run, summarise
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 SAMPLE = Path(__file__).with_name("format-1")
 
@@ -18,8 +18,8 @@ def test_an_exported_run_opens():
     answers = [run.task.target.words[column] for column in run.result.candidates[:, 0]]
     assert answers == [f"t{number}" for number in range(8, 30)]
     assert len(run.result.alignment.trace.steps) > 1
-    partners = run.space.target[run.result.alignment.partners]
-    assert np.einsum("ij,ij->i", run.space.source, partners).min() > 0.9
+    permutation = run.space.target[run.result.alignment.permutation]
+    assert np.einsum("ij,ij->i", run.space.source, permutation).min() > 0.9
 
 
 def test_a_home_folder_opens(own_home):
@@ -27,5 +27,5 @@ def test_a_home_folder_opens(own_home):
     exported, (listing,) = read_run(SAMPLE / "run.bli"), SavedRuns().listings()
     assert listing.summary["p_at_1"] == summarise(exported)["p_at_1"]
     assert_same(SavedRuns().open(listing.id), exported)
-    assert Shelf().problems() == []
+    assert Workspace().problems() == []
     assert load_task("s", "t", dictionary="planted", seeds=8).digest == exported.task.digest

@@ -19,20 +19,20 @@ from bli_app.server import runs as served
 from bli_core import InputError, SavedRuns, read_run, write_run
 from bli_core.inputs import limits
 from bli_core.storage.run_files import RUN_FORMAT
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 # Stops dead at its nth write, with the file written but not yet in place.
 KILLED = """
 import os, sys
 from pathlib import Path
 from bli_core import SavedRuns, read_run
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 writes = iter(range(int(sys.argv[2])))
 os.fsync = lambda file: next(writes, None) is None and os._exit(9)
 run = read_run(Path(sys.argv[1]))
 SavedRuns().save(run)
-Shelf().add_language("late", run.task.source)
+Workspace().add_language("late", run.task.source)
 """
 KINDS = {
     "run": "store/runs/*",
@@ -56,22 +56,22 @@ def export(run, path):
 
 def start():
     """What every start and the Data and Runs pages read."""
-    shelf = Shelf()
-    for language in shelf.languages():
-        shelf.partners(language)
-    shelf.used_bytes()
-    return shelf.problems(), SavedRuns().listings()
+    workspace = Workspace()
+    for language in workspace.languages():
+        workspace.partners(language)
+    workspace.used_bytes()
+    return workspace.problems(), SavedRuns().listings()
 
 
 @pytest.mark.parametrize("writes", [1, 2, 3], ids=["vectors", "run", "language"])
 def test_a_killed_process_loses_nothing(own_home, tmp_path, writes):
-    shelf, late = Shelf(), other_run()
-    run = fill(shelf)
+    workspace, late = Workspace(), other_run()
+    run = fill(workspace)
     command = [sys.executable, "-c", KILLED, export(late, tmp_path / "late.bli"), str(writes)]
     assert subprocess.run(command, check=False).returncode == 9
     assert list(own_home.rglob("*.partial"))
 
-    assert_whole(shelf, run)
+    assert_whole(workspace, run)
     assert all(each.problem is None for each in start()[1])
     assert (late.id in SavedRuns()) == (writes == 3)
     SavedRuns().save(late)
@@ -81,8 +81,8 @@ def test_a_killed_process_loses_nothing(own_home, tmp_path, writes):
 
 @pytest.mark.parametrize("writes", [0, 1, 2])
 def test_a_full_disk_is_left_as_it_was(own_home, monkeypatch, writes):
-    shelf, late = Shelf(), other_run()
-    run, room = fill(shelf), iter(range(writes))
+    workspace, late = Workspace(), other_run()
+    run, room = fill(workspace), iter(range(writes))
     before = files_under(own_home)
 
     def fsync(file):
@@ -91,23 +91,23 @@ def test_a_full_disk_is_left_as_it_was(own_home, monkeypatch, writes):
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", fsync)
-        remark = served.save(shelf, late)
-        visitors_remark = served.save(Shelf("a" * 32), late)
+        remark = served.save(workspace, late)
+        visitors_remark = served.save(Workspace("a" * 32), late)
         with pytest.raises(OSError, match="No space"):
-            shelf.add_language("late", late.task.source)
+            workspace.add_language("late", late.task.source)
     assert "No space left on device" in remark and "No space left on device" in visitors_remark
     assert str(own_home) in remark
     assert str(own_home) not in visitors_remark
     assert files_under(own_home) == before
-    assert_whole(shelf, run)
-    assert served.save(shelf, late) is None
+    assert_whole(workspace, run)
+    assert served.save(workspace, late) is None
 
 
 @pytest.mark.parametrize("damage", DAMAGES)
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_damaged_file_harms_no_other_and_can_be_mended(own_home, kind, damage):
-    shelf, bystander = Shelf(), other_run()
-    run = fill(shelf, "procrustes")
+    workspace, bystander = Workspace(), other_run()
+    run = fill(workspace, "procrustes")
     victims = list(own_home.glob(KINDS[kind]))
     SavedRuns().save(bystander)
     for path in victims:
@@ -126,19 +126,19 @@ def test_a_damaged_file_harms_no_other_and_can_be_mended(own_home, kind, damage)
     else:
         assert_same(SavedRuns().open(run.id), run)
 
-    fill(shelf, "procrustes")
-    assert shelf.problems() == []
+    fill(workspace, "procrustes")
+    assert workspace.problems() == []
     assert SavedRuns().open(run.id).task.digest == run.task.digest
-    assert len(shelf.vectors("s")) == 30
+    assert len(workspace.vectors("s")) == 30
 
 
 def test_stray_and_missing_files_break_no_start(own_home):
-    shelf = Shelf()
-    run = fill(shelf)
+    workspace = Workspace()
+    run = fill(workspace)
     (own_home / "lock").write_bytes(b"\xff" * 100)
     for name in ("0" * 20, ".DS_Store", "ünknown", "a" * 100):
-        (shelf.folder / "runs" / name).write_bytes(b"\xff")
-    (shelf.folder / "languages" / "folder.json").mkdir()
+        (workspace.folder / "runs" / name).write_bytes(b"\xff")
+    (workspace.folder / "languages" / "folder.json").mkdir()
     (own_home / "store" / "runs" / "a copy.bli").write_bytes(b"")
     problems, listings = start()
     assert len(problems) == 1
@@ -163,37 +163,37 @@ def test_no_changed_byte_of_a_run_file_gives_another_run(tmp_path):
 
 
 def test_no_changed_byte_of_an_entry_breaks_a_start(own_home):
-    shelf = Shelf()
-    shelf.add_language("s", planted_languages()[0])
+    workspace = Workspace()
+    workspace.add_language("s", planted_languages()[0])
     (path,) = own_home.glob(KINDS["language"])
     content = path.read_bytes()
     for place in range(len(content)):
         # Another length each time, so that the last reading is not reused.
         changed = content[:place] + bytes([content[place] ^ 0x0D]) + content[place + 1 :]
         path.write_bytes(changed + b" " * place)
-        assert len(start()[0]) + len(shelf.added_languages()) == 1
+        assert len(start()[0]) + len(workspace.added_languages()) == 1
         with suppress(InputError):
-            assert len(shelf.vectors("s")) == 200
+            assert len(workspace.vectors("s")) == 200
 
 
 def test_discarding_what_is_damaged_frees_its_vectors_only(own_home):
-    shelf, late = Shelf(), other_run()
-    run = fill(shelf)
+    workspace, late = Workspace(), other_run()
+    run = fill(workspace)
     before = files_under(own_home)
     SavedRuns().save(late)
-    shelf.add_language("late", other_run(2).task.source)
+    workspace.add_language("late", other_run(2).task.source)
     for path in set(files_under(own_home)) - set(before):
         if path.suffix in (".json", ".bli"):
             path.write_text("{")
-    for discard in (shelf.discard_unreadable, lambda: SavedRuns().delete(late.id)):
+    for discard in (workspace.discard_unreadable, lambda: SavedRuns().delete(late.id)):
         discard()
-        assert_whole(shelf, run)
+        assert_whole(workspace, run)
     assert files_under(own_home) == before
 
 
 def test_a_later_format_is_named_and_left_alone(own_home):
-    run = fill(Shelf())
-    path = Shelf().store.run_path(run.id)
+    run = fill(Workspace())
+    path = Workspace().store.run_path(run.id)
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("head.json", json.dumps({"format": RUN_FORMAT + 1}))
     entry = next(own_home.glob(KINDS["dictionary"]))
@@ -227,16 +227,16 @@ def permissions(folder, folder_mode, file_mode):
 def test_a_home_that_cannot_be_written(monkeypatch, readable):
     with tempfile.TemporaryDirectory() as folder:
         monkeypatch.setenv("BLI_HOME", folder)
-        shelf, late = Shelf(), other_run()
-        run = fill(shelf)
-        assert_whole(shelf, run)
+        workspace, late = Workspace(), other_run()
+        run = fill(workspace)
+        assert_whole(workspace, run)
         start()
         with permissions(Path(folder), *((0o555, 0o444) if readable else (0, 0))):
             assert len(start()[1]) == readable
-            assert "was not saved" in served.save(shelf, late)
+            assert "was not saved" in served.save(workspace, late)
             if readable:
-                assert_whole(shelf, run)
-        assert_whole(shelf, run)
+                assert_whole(workspace, run)
+        assert_whole(workspace, run)
 
 
 def test_a_home_that_is_a_file(tmp_path, monkeypatch, capsys):
@@ -244,7 +244,7 @@ def test_a_home_that_is_a_file(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("BLI_HOME", str(export(late, tmp_path / "late.bli")))
     assert start() == ([], [])
     assert served.find_run(late.task, late.settings) is None
-    assert "was not saved" in served.save(Shelf(), late)
+    assert "was not saved" in served.save(Workspace(), late)
     assert main(["runs", "import", str(tmp_path / "late.bli")]) == 2
     assert capsys.readouterr().err.count("\n") == 1
 

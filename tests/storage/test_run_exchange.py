@@ -16,12 +16,12 @@ from bli_app.cli import main
 from bli_app.figures.saved_runs import by_protocol, comparison_table, saved_accuracy_bars
 from bli_app.server.tasks import TaskChoice
 from bli_core import METHODS, InputError, Retrieval, SavedRuns, Settings, run_method, summarise
-from bli_core.mapping import OPERATIONS
-from bli_core.protocols import open_task
-from bli_core.report import repetition, reproduction
+from bli_core.evaluation.protocols import open_task
+from bli_core.evaluation.report import repetition, reproduction
+from bli_core.evaluation.task import Recipe
+from bli_core.kernels.mapping import OPERATIONS
 from bli_core.storage.run_exports import write_mapping
-from bli_core.storage.shelf import Shelf
-from bli_core.task import Recipe
+from bli_core.storage.workspace import Workspace
 
 DOCS = Path(__file__).parents[2] / "docs" / "saved-work.md"
 OWN = ("it's <mine>", "~t", "-pairs, 2")
@@ -52,13 +52,13 @@ def run_of(code):
 
 @pytest.mark.parametrize("case", CASES)
 def test_the_command_and_the_python_reproduce_a_run_of_the_app(case, capsys):
-    shelf, (source, target, pairs) = Shelf(), planted_languages(noise=0.8)
-    shelf.add_language(OWN[0], source)
-    shelf.add_language(OWN[1], target)
-    shelf.add_dictionary(OWN[2], *OWN[:2], replace(pairs, pairs=pairs.pairs[:120]))
-    shelf.add_dictionary("tests", *OWN[:2], replace(pairs, pairs=pairs.pairs[120:]))
+    workspace, (source, target, pairs) = Workspace(), planted_languages(noise=0.8)
+    workspace.add_language(OWN[0], source)
+    workspace.add_language(OWN[1], target)
+    workspace.add_dictionary(OWN[2], *OWN[:2], replace(pairs, pairs=pairs.pairs[:120]))
+    workspace.add_dictionary("tests", *OWN[:2], replace(pairs, pairs=pairs.pairs[120:]))
     choice, settings = CASES[case]
-    run = run_method(TaskChoice(*choice).task(shelf), settings)
+    run = run_method(TaskChoice(*choice).task(workspace), settings)
     code = reproduction(run)
 
     assert main([*shlex.split(code.command)[1:], "--json", "--save"]) == 0
@@ -70,7 +70,7 @@ def test_the_command_and_the_python_reproduce_a_run_of_the_app(case, capsys):
 
 
 def test_another_person_opens_and_repeats_an_export(tmp_path, monkeypatch, capsys):
-    run = fill(Shelf())
+    run = fill(Workspace())
     path = exported(run, "run", tmp_path / "my run.bli")
     monkeypatch.setenv("BLI_HOME", str(tmp_path / "elsewhere"))
     imported = SavedRuns().add_file(path)
@@ -118,16 +118,16 @@ def test_the_documented_code_applies_every_kind_of_layer(tmp_path):
 
 
 def test_a_run_outlives_its_data_and_the_last_deletion_leaves_nothing(own_home):
-    shelf = Shelf()
-    fill(shelf)
+    workspace = Workspace()
+    fill(workspace)
     # An open task on every word shares its vector files with the languages.
     run = run_method(
-        TaskChoice("s", "t", Recipe("open", "planted", None, 8, 30)).task(shelf), "sgm"
+        TaskChoice("s", "t", Recipe("open", "planted", None, 8, 30)).task(workspace), "sgm"
     )
     SavedRuns().save(run)
     for name in "st":
-        shelf.remove_language(name)
-    shelf.remove_dictionary("planted")
+        workspace.remove_language(name)
+    workspace.remove_dictionary("planted")
     assert_same(SavedRuns().open(run.id), run)
     for run_id in SavedRuns().ids():
         SavedRuns().delete(run_id)

@@ -12,10 +12,10 @@ from bli_app.server import sweeping
 PAGE = Path(__file__).parents[2] / "pages" / "experiments.py"
 
 
-def error_of(shelf, request, seconds=600):
-    sweeping.start(shelf, request, seconds)
-    until(lambda: not sweeping.under_way(shelf))
-    return sweeping.take_error(shelf)
+def error_of(workspace, request, seconds=600):
+    sweeping.start(workspace, request, seconds)
+    until(lambda: not sweeping.under_way(workspace))
+    return sweeping.take_error(workspace)
 
 
 def draw(run, page):

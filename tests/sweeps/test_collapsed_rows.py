@@ -5,7 +5,7 @@ from experiments_page import drawn, traces
 
 from bli_app.cli import main
 from bli_core import Grid, load_task, run_method, run_sweep
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 from bli_core.sweeps.presets import PRESETS
 from bli_core.sweeps.results_file import ResultsFile, read_rows
 from bli_core.sweeps.saved import SavedSweep
@@ -48,7 +48,7 @@ def test_every_figure_and_table_marks_it(name, verdict, said):
         if row["source"] == "en" and row["target"] in ("es", "zh")
         if row["protocol"] in (protocol, None)
     ]
-    saved = SavedSweep(Shelf(), name) if preset else SavedSweep.numbered(Shelf(), 1)
+    saved = SavedSweep(Workspace(), name) if preset else SavedSweep.numbered(Workspace(), 1)
     ResultsFile(saved.path).finish(rows)
     tab = {"experiment": "Your own grid"}
     if preset:

@@ -32,12 +32,12 @@ from bli_core import (
     run_sweep,
     summarise,
 )
+from bli_core.evaluation.tuning import best_retrieval, held_out_run
 from bli_core.sweeps import cells, material
 from bli_core.sweeps.choices import Lookup
 from bli_core.sweeps.material import Material, Seeding
 from bli_core.sweeps.results_file import read_rows
 from bli_core.sweeps.summaries import averages
-from bli_core.tuning import best_retrieval, held_out_run
 
 MATERIAL = Material(SOURCE, TARGET, DICTIONARY)
 RETRIEVALS = {

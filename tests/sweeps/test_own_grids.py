@@ -10,7 +10,7 @@ from sweep_inputs import DICTIONARY, SOURCE, TARGET, until
 
 from bli_app.server import sweeping
 from bli_core import load_task, run_method
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 from bli_core.sweeps.own_grids import own_grids, usual_test
 from bli_core.sweeps.results_file import read_rows
 from bli_core.sweeps.saved import OWN_GRID, Request
@@ -26,85 +26,85 @@ TAB = {"experiment": "Your own grid"}
 
 
 @pytest.fixture
-def shelf():
+def workspace():
     """As the first release left it, with no record of what each dictionary is for."""
-    shelf = Shelf()
-    shelf.add_language("s", SOURCE)
-    shelf.add_language("t", TARGET)
-    shelf.add_dictionary("train.txt", "s", "t", TRAINING)
-    shelf.add_dictionary("test.txt", "s", "t", TEST)
-    return shelf
+    workspace = Workspace()
+    workspace.add_language("s", SOURCE)
+    workspace.add_language("t", TARGET)
+    workspace.add_dictionary("train.txt", "s", "t", TRAINING)
+    workspace.add_dictionary("test.txt", "s", "t", TEST)
+    return workspace
 
 
 @pytest.fixture
-def released(shelf):
-    shutil.copytree(RELEASED, shelf.folder / "sweeps" / OWN_GRID)
+def released(workspace):
+    shutil.copytree(RELEASED, workspace.folder / "sweeps" / OWN_GRID)
 
 
-def finished(app, shelf):
-    until(lambda: not sweeping.under_way(shelf))
+def finished(app, workspace):
+    until(lambda: not sweeping.under_way(workspace))
     assert not app.run().exception
     return app
 
 
-def test_the_test_words_are_those_that_were_added_as_such(shelf):
-    shelf.add_dictionary("all.txt", "s", "t", DICTIONARY)
-    assert usual_test(shelf, "s", "t", "train.txt") == "test.txt"
-    shelf.add_dictionary("mine.txt", "t", "s", TRAINING.swapped(), for_testing=True)
-    assert usual_test(shelf, "s", "t", "train.txt") == "mine.txt"
-    shelf.add_dictionary("a few.txt", "en", "de", TEST)
-    assert usual_test(shelf, "en", "de", "bundled") is None
+def test_the_test_words_are_those_that_were_added_as_such(workspace):
+    workspace.add_dictionary("all.txt", "s", "t", DICTIONARY)
+    assert usual_test(workspace, "s", "t", "train.txt") == "test.txt"
+    workspace.add_dictionary("mine.txt", "t", "s", TRAINING.swapped(), for_testing=True)
+    assert usual_test(workspace, "s", "t", "train.txt") == "mine.txt"
+    workspace.add_dictionary("a few.txt", "en", "de", TEST)
+    assert usual_test(workspace, "en", "de", "bundled") is None
 
 
-def test_released_grids_are_listed_with_every_row_and_their_settings(shelf, released):
+def test_released_grids_are_listed_with_every_row_and_their_settings(workspace, released):
     rows = [*read_rows(RELEASED / "results.earlier.csv"), *read_rows(RELEASED / "results.csv")]
-    grids = own_grids(shelf)
-    assert grids == own_grids(shelf) and [grid.number for grid in grids] == [4, 3, 2, 1]
+    grids = own_grids(workspace)
+    assert grids == own_grids(workspace) and [grid.number for grid in grids] == [4, 3, 2, 1]
     kept = {row["key"]: row for grid in grids for row in grid.rows()}
     assert kept == {row["key"]: row for row in rows}
     assert grids[0].rows() == read_rows(RELEASED / "results.csv")
     # Each one's settings ask for just its rows, so running it again computes nothing.
     for grid in (each for each in grids if each.request().methods):
         before = grid.rows()
-        assert error_of(shelf, grid.request()) is None
+        assert error_of(workspace, grid.request()) is None
         assert grid.rows() == before
-    assert own_grids(shelf) == grids
+    assert own_grids(workspace) == grids
 
 
-def test_released_scores_on_the_wrong_words_are_not_shown_until_they_are_right(shelf, released):
+def test_released_scores_on_the_wrong_words_are_not_shown_until_they_are_right(workspace, released):
     app = drawn(**TAB)
     assert "was not tested on test" in app.warning[0].value
     assert not app.dataframe and not app.get("plotly_chart")
     app.button("sweep_mend").click().run()
-    (row,) = finished(app, shelf).dataframe[0].value.to_dict("records")
+    (row,) = finished(app, workspace).dataframe[0].value.to_dict("records")
     task = load_task(SOURCE, TARGET, seeds=30, dictionary=TRAINING, test=TEST)
     assert row["P@1"] == pytest.approx(run_method(task, "procrustes").accuracy.percent, abs=0.01)
     assert row["Test words"] == app.selectbox[0].value == "test.txt"
 
     app.button("open-own-grid-4").click().run()
     app.button("sweep_run").click().run()
-    assert list(finished(app, shelf).dataframe[0].value["Test words"]) == ["held out"]
-    assert len(own_grids(shelf)) == 5
+    assert list(finished(app, workspace).dataframe[0].value["Test words"]) == ["held out"]
+    assert len(own_grids(workspace)) == 5
 
 
-def test_a_link_to_other_settings_shows_no_grids_results_beside_them(shelf):
-    assert error_of(shelf, REQUEST) is None
+def test_a_link_to_other_settings_shows_no_grids_results_beside_them(workspace):
+    assert error_of(workspace, REQUEST) is None
     app = drawn(**TAB, grid_seeds="50")
     assert app.multiselect("grid_seeds").value == ["50"] and not app.dataframe
     app.button("open-own-grid-1").click().run()
     assert app.multiselect("grid_seeds").value == ["10", "30"] and len(app.dataframe) == 1
 
 
-def test_a_grid_whose_languages_are_gone_still_opens(shelf):
-    assert error_of(shelf, REQUEST) is None
-    shelf.remove_language("s")
+def test_a_grid_whose_languages_are_gone_still_opens(workspace):
+    assert error_of(workspace, REQUEST) is None
+    workspace.remove_language("s")
     assert list(drawn(**TAB).dataframe[0].value["Pair"]) == ["s-t", "s-t"]
 
 
 def test_deleting_a_preset_counts_the_rows_that_are_not_shown():
     table = Request("goat-table-1", (("en-it",),), (25,), ("procrustes",), 300)
     for request in (table, replace(table, vocabulary=200)):
-        assert error_of(Shelf(), request) is None
+        assert error_of(Workspace(), request) is None
     app = drawn(experiment="GOAT paper")
     app.button("sweep_delete-goat-table-1").click().run()
     (question,) = [each.value for each in app.markdown if each.value.startswith("Delete")]

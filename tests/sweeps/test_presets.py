@@ -15,7 +15,7 @@ from bli_app.cli import main
 from bli_core import Dictionary, InputError, run_sweep
 from bli_core.inputs import downloads
 from bli_core.inputs.vector_files import read_vectors
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 from bli_core.sweeps import papers, shipped
 from bli_core.sweeps.choices import Lookup, MethodChoice
 from bli_core.sweeps.comparison import (
@@ -224,12 +224,12 @@ def test_a_presets_table_keeps_the_options_that_made_it(download, small_papers):
 
 def test_downloads_that_the_app_added_serve_too(tmp_path, download, small_papers):
     download()
-    shelf = Shelf()
+    workspace = Workspace()
     for name in ("wiki.en", "wiki.bn"):
-        shelf.add_language(name, read_vectors(tmp_path / f"{name}.vec"))
-    shelf.add_dictionary("en-bn.0-5000.txt", "wiki.en", "wiki.bn", Dictionary("", TRAINING))
+        workspace.add_language(name, read_vectors(tmp_path / f"{name}.vec"))
+    workspace.add_dictionary("en-bn.0-5000.txt", "wiki.en", "wiki.bn", Dictionary("", TRAINING))
     assert first_row(TABLE_1, Holdings())["Comparable"] == "yes"
-    assert Supply.of(TABLE_1, Holdings(Shelf("visitor"))).absent == ["en-bn"]
+    assert Supply.of(TABLE_1, Holdings(Workspace("visitor"))).absent == ["en-bn"]
 
 
 def test_files_of_the_right_names_and_sizes_are_unverified_until_they_equal_a_download(

@@ -9,8 +9,8 @@ from sweep_inputs import DICTIONARY, SOURCE, TARGET, until, write_files, write_v
 
 from bli_app.server import sweeping
 from bli_core import InputError
-from bli_core.storage import shelf as shelves
-from bli_core.storage.shelf import Shelf
+from bli_core.storage import workspace as workspaces
+from bli_core.storage.workspace import Workspace
 from bli_core.sweeps.own_grids import own_grids
 from bli_core.sweeps.presets import PRESETS
 from bli_core.sweeps.results_file import ResultsFile
@@ -26,23 +26,23 @@ pytestmark = pytest.mark.usefixtures("no_worker")
 
 
 def stocked(owner="local"):
-    shelf = Shelf(owner)
-    shelf.add_language(ODD, SOURCE)
-    shelf.add_language("t", TARGET)
-    shelf.add_dictionary("planted", ODD, "t", DICTIONARY)
-    return shelf
+    workspace = Workspace(owner)
+    workspace.add_language(ODD, SOURCE)
+    workspace.add_language("t", TARGET)
+    workspace.add_dictionary("planted", ODD, "t", DICTIONARY)
+    return workspace
 
 
 def test_a_visitors_sweep_is_theirs_alone_and_counts_towards_their_allowance(monkeypatch):
-    ann, bob = stocked("ann"), Shelf("bob")
+    ann, bob = stocked("ann"), Workspace("bob")
     before = ann.used_bytes()
     assert error_of(ann, REQUEST) is None
     (saved,) = own_grids(ann)
     assert len(saved.rows()) == 4 and (saved.request(), saved.rows_to_come()) == (REQUEST, 0)
     assert ann.used_bytes() > before + saved.path.stat().st_size
-    assert not own_grids(bob) and not own_grids(Shelf())
+    assert not own_grids(bob) and not own_grids(Workspace())
     assert error_of(bob, REQUEST) == f"There is no language named {ODD}."
-    monkeypatch.setattr(shelves, "VISITOR_BYTES", ann.used_bytes())
+    monkeypatch.setattr(workspaces, "VISITOR_BYTES", ann.used_bytes())
     with pytest.raises(InputError, match="A visitor may keep"):
         error_of(ann, REQUEST)
     saved.delete()
@@ -52,7 +52,7 @@ def test_a_visitors_sweep_is_theirs_alone_and_counts_towards_their_allowance(mon
 def test_a_visitor_reaches_no_file_and_nothing_of_the_owners(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     stocked()
-    visitor, files = Shelf("ann"), tuple(map(str, write_files(tmp_path)))
+    visitor, files = Workspace("ann"), tuple(map(str, write_files(tmp_path)))
     for pair in (files, REQUEST.pairs[0], ("en", "de", files[2])):
         assert " named " in error_of(visitor, replace(REQUEST, pairs=(pair,)))
     write_vectors(tmp_path / "wiki.en.vec", SOURCE)
@@ -61,7 +61,7 @@ def test_a_visitor_reaches_no_file_and_nothing_of_the_owners(tmp_path, monkeypat
     preset = Request("goat-table-1", (("en-bn",),), (25,))
     with pytest.raises(InputError, match="no data for en-bn"):
         error_of(visitor, preset)
-    assert error_of(Shelf(), preset) is None
+    assert error_of(Workspace(), preset) is None
 
 
 def test_only_visitors_are_limited_in_rows_and_time(monkeypatch):
@@ -75,15 +75,15 @@ def test_only_visitors_are_limited_in_rows_and_time(monkeypatch):
 
 
 def test_presets_reuse_each_others_cells_and_gather_their_parts():
-    shelf = Shelf()
+    workspace = Workspace()
     table = Request("goat-table-1", (("en-it",),), (25,), ("procrustes",), 300)
     figure = replace(table, name="goat-figure-3")
     for request in (table, figure, replace(figure, seeds=(50,))):
-        assert error_of(shelf, request) is None
-    later, first = SavedSweep(shelf, figure.name).rows()
-    assert [first] == SavedSweep(shelf, table.name).rows() and later["seeds"] == 50
-    assert error_of(shelf, replace(figure, vocabulary=200)) is None
-    assert [row["vocabulary"] for row in SavedSweep(shelf, figure.name).rows()] == [200]
+        assert error_of(workspace, request) is None
+    later, first = SavedSweep(workspace, figure.name).rows()
+    assert [first] == SavedSweep(workspace, table.name).rows() and later["seeds"] == 50
+    assert error_of(workspace, replace(figure, vocabulary=200)) is None
+    assert [row["vocabulary"] for row in SavedSweep(workspace, figure.name).rows()] == [200]
 
 
 @pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
@@ -105,7 +105,7 @@ def test_the_page_can_ask_for_the_published_settings(monkeypatch):
     app = drawn(experiment="GOAT paper", goat_preset="Table A5")
     app.toggle("goat-table-a5.published").set_value(True).run()
     app.button("sweep_run").click().run()
-    (grid,) = until(lambda: requests)[0].grids(sweeping.holdings(Shelf()))
+    (grid,) = until(lambda: requests)[0].grids(sweeping.holdings(Workspace()))
     assert grid.methods == ["iter-procrustes", "iter-sgm:preset=paper", "iter-goat:preset=paper"]
 
 
@@ -118,7 +118,7 @@ def test_a_figure_is_drawn_from_whatever_a_stopped_sweep_left(kept):
     rows = [row for row in shipped_rows() if kept.items() <= row.items()]
     failed = shipped_rows()[0] | {"status": "failed", "error": "It broke."}
     for name in ("goat-figure-3", "goat-figure-4"):
-        ResultsFile(SavedSweep(Shelf(), name).path).finish([*rows, failed])
+        ResultsFile(SavedSweep(Workspace(), name).path).finish([*rows, failed])
         app = drawn(experiment="GOAT paper", goat_preset=PRESETS[name].part)
         assert list(app.dataframe[-1].value["Reason"]) == ["It broke."]
 
@@ -142,7 +142,7 @@ def test_an_unusual_grid_is_drawn_with_its_problems_and_its_names_as_text():
 
 
 def test_damaged_results_can_be_deleted():
-    path = SavedSweep.numbered(Shelf(), 1).path
+    path = SavedSweep.numbered(Workspace(), 1).path
     path.parent.mkdir(parents=True)
     path.write_bytes(b"\x00")
     app = drawn(experiment="Your own grid")

@@ -21,11 +21,11 @@ from bli_app.ui.waiting import on_request
 from bli_app.ui.widgets import chart, counted, heading, table
 from bli_core.analysis.agreement import mcnemar
 from bli_core.analysis.asymmetry import Effect, Survey, tune
-from bli_core.report import marked
+from bli_core.evaluation.report import marked
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.tuning import HELD_OUT_EVERY
 from bli_core.retrieval.settings import Reranking, Retrieval
-from bli_core.run import Run
-from bli_core.scoring import Score
-from bli_core.tuning import HELD_OUT_EVERY
 
 # With fewer, one word moves the held-out score by more than the gains that reranking brings.
 FEW_HELD_OUT = 100

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from bli_app.ui.widgets import choice, follow, linked
+from bli_core.evaluation.run import Run
 from bli_core.retrieval.settings import (
     DEFAULT_WEIGHTS,
     DEPTH,
@@ -11,7 +12,6 @@ from bli_core.retrieval.settings import (
     SIMILARITIES,
     Reranking,
 )
-from bli_core.run import Run
 
 # Of the three rules, this one lets both the similarity and the back rank be seen at work.
 USUAL_RULE = "brtr-similarity"

@@ -12,8 +12,8 @@ from bli_app.ui.widgets import chart, counted, heading, plain, table
 from bli_core.analysis.asymmetry import Survey, WordTrip, survey, survey_word
 from bli_core.analysis.translations import place_in_test, translations
 from bli_core.arrays import Indices
+from bli_core.evaluation.run import Run
 from bli_core.retrieval.settings import LABELS
-from bli_core.run import Run
 
 
 def surveyed(run: Run, similarity: str) -> Survey | None:

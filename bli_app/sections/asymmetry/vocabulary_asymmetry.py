@@ -19,10 +19,10 @@ from bli_app.ui.session import View
 from bli_app.ui.widgets import chart, counted, follow, heading, linked, plain, table
 from bli_core.analysis.hubs import Attraction, attractions
 from bli_core.analysis.overlap import Overlap, overlap
-from bli_core.report import marked
+from bli_core.evaluation.report import marked
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.scoring import Score
 from bli_core.retrieval.settings import DEPTH, Retrieval
-from bli_core.run import Run
-from bli_core.scoring import Score
 
 # The last rank of each bin of back ranks but the last, which holds the rest.
 BACK_RANK_ENDS = (1, 2, 3, 4, 5, 10, DEPTH)

@@ -18,7 +18,7 @@ from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.formats import DEFAULT_TOP, FORMATS, MOST_TRANSLATIONS
 from bli_core.lexicon.review import decided_entries
 from bli_core.methods.registry import METHODS
-from bli_core.storage.shelf import BUNDLED
+from bli_core.storage.workspace import BUNDLED
 
 _STEPS = {
     "1 · Give a few pairs": "Choose two languages in the sidebar, and type 10 to 25 translations "

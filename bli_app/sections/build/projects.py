@@ -16,8 +16,8 @@ from bli_core.storage.saved_projects import ProjectListing, SavedProject, projec
 
 def pick_project(status: DeltaGenerator) -> SavedProject:
     """The project that the URL names, under the two menus that lead to any other."""
-    shelf = session.shelf()
-    names = shelf.languages()
+    workspace = session.workspace()
+    names = workspace.languages()
     source, target = st.session_state["build_opened"] = _direction(names, status)
     names |= {name: session.language_name(name) for name in (source, target)}
 
@@ -28,11 +28,13 @@ def pick_project(status: DeltaGenerator) -> SavedProject:
         draw_choice("From", SOURCE, names, source, choose_source)
         others = {code: name for code, name in names.items() if code != source}
         draw_choice("To", TARGET, others, target, partial(open_project, source))
-    return SavedProject(shelf, source, target)
+    return SavedProject(workspace, source, target)
 
 
 def draw_projects(opened: SavedProject) -> None:
-    listings = sorted(project_listings(opened.shelf).values(), key=lambda each: each.project.title)
+    listings = sorted(
+        project_listings(opened.workspace).values(), key=lambda each: each.project.title
+    )
     if listings:
         st.markdown("**Saved dictionaries**")
     for listing in listings:
@@ -60,7 +62,7 @@ def draw_projects(opened: SavedProject) -> None:
 
 
 def _direction(names: dict[str, str], status: DeltaGenerator) -> tuple[str, str]:
-    listings, state = project_listings(session.shelf()), st.session_state
+    listings, state = project_listings(session.workspace()), st.session_state
     codes = {name: code for code, name in names.items()}
 
     def asked(key: str, usual: str) -> str:
@@ -82,7 +84,7 @@ def _direction(names: dict[str, str], status: DeltaGenerator) -> tuple[str, str]
         target = asked(TARGET, EXAMPLE.source if source == EXAMPLE.target else EXAMPLE.target)
         choices.insert(0, (source, target))
         if not exists((source, target)):
-            title = SavedProject(session.shelf(), source, target).title
+            title = SavedProject(session.workspace(), source, target).title
             status.warning(plain(f"{title} is not here. It was deleted, or is somebody else's."))
     direction: tuple[str, str] = next(filter(exists, choices))
     if not address(*direction).items() <= st.query_params.to_dict().items():

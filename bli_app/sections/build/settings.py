@@ -18,12 +18,12 @@ from bli_app.ui.waiting import endings, say_now, watch
 from bli_app.ui.widgets import counted, duration, plain
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
+from bli_core.evaluation.run import Settings
 from bli_core.lexicon.decisions import Decision
 from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.ranking import expected_stages
 from bli_core.methods.registry import METHODS
 from bli_core.methods.tempered.entries import TEMPERED
-from bli_core.run import Settings
 from bli_core.storage.saved_projects import SavedProject
 
 

@@ -21,7 +21,7 @@ from bli_core.inputs.summary import DictionarySummary, summarise_dictionary
 from bli_core.inputs.typed_pairs import parse_typed_pairs
 from bli_core.inputs.vectors import Vectors
 from bli_core.progress import Progress, silent
-from bli_core.storage.shelf import Shelf
+from bli_core.storage.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ _FILE_ENDINGS = (".gz", ".zip", ".vec", ".txt", ".bin", ".emb")
 
 @dataclass(frozen=True)
 class LanguageDraft:
-    """`vectors` bear the name that they have, or will have, on the shelf."""
+    """`vectors` bear the name that they have, or will have, in the workspace."""
 
     vectors: Vectors
     new: bool
@@ -60,21 +60,23 @@ def value(slot: str, field: str, default: Any = None) -> Any:
 
 def language(side: str, progress: Progress = silent) -> LanguageDraft | None:
     """None while nothing is given. What cannot be read raises `InputError`."""
-    shelf = session.shelf()
+    workspace = session.workspace()
     if value(side, "how") == PRESENT:
         if (name := value(side, "present")) is None:
             return None
-        entry = shelf.added_languages().get(name)
-        return LanguageDraft(_read_once(side, (name, entry), lambda: shelf.vectors(name)), False)
-    if (file := _file(side, shelf)) is None:
+        entry = workspace.added_languages().get(name)
+        return LanguageDraft(
+            _read_once(side, (name, entry), lambda: workspace.vectors(name)), False
+        )
+    if (file := _file(side, workspace)) is None:
         return None
-    words = value(side, "words", incoming.most_words(shelf))
+    words = value(side, "words", incoming.most_words(workspace))
     read = _read_once(
-        side, (file, words), lambda: incoming.vectors_in(file, shelf, words, progress)
+        side, (file, words), lambda: incoming.vectors_in(file, workspace, words, progress)
     )
-    # The other side's name is not on the shelf yet, and its file may be called the same.
+    # The other side's name is not in the workspace yet, and its file may be called the same.
     other = value(SIDES[0], "named") if side == SIDES[1] else None
-    name = value(side, "name", "").strip() or shelf.name_for_vectors(
+    name = value(side, "name", "").strip() or workspace.name_for_vectors(
         read, _without_ending(read.name), [other.name] if other else []
     )
     named = value(side, "named")
@@ -85,12 +87,12 @@ def language(side: str, progress: Progress = silent) -> LanguageDraft | None:
 
 def dictionary(slot: str, source: Vectors | None, target: Vectors | None) -> DictionaryDraft | None:
     """None while nothing is given. The languages settle what a file leaves open."""
-    shelf, how, swap = session.shelf(), value(slot, "how"), value(slot, "swap", False)
+    workspace, how, swap = session.workspace(), value(slot, "how"), value(slot, "swap", False)
     given: Any
     if how == TYPE:
         given = value(slot, "text", "").rstrip()
     else:
-        given = value(slot, "present") if how == PRESENT else _file(slot, shelf)
+        given = value(slot, "present") if how == PRESENT else _file(slot, workspace)
     if not given:
         return None
 
@@ -101,7 +103,7 @@ def dictionary(slot: str, source: Vectors | None, target: Vectors | None) -> Dic
         if how == TYPE:
             found = parse_typed_pairs(given, _TYPED_NAMES[slot], target=second)
         elif how == PRESENT:
-            found = _present_dictionary(shelf, given)
+            found = _present_dictionary(workspace, given)
         else:
             found = incoming.dictionary_in(given, first, second, columns, encoding)
             if columns:  # The file's own name would stand for other pairs in a run's command.
@@ -135,8 +137,8 @@ def preview(slot: str) -> dict[str, list[str]]:
     return {}
 
 
-def present_dictionaries(shelf: Shelf) -> list[str]:
-    return [*shelf.added_dictionaries(), *_bundled_pairs()]
+def present_dictionaries(workspace: Workspace) -> list[str]:
+    return [*workspace.added_dictionaries(), *_bundled_pairs()]
 
 
 def hold(slot: str, upload: incoming.Upload | None) -> None:
@@ -152,17 +154,17 @@ def clear(slot: str) -> None:
     st.session_state[key(slot, "present")] = None
 
 
-def _file(slot: str, shelf: Shelf) -> incoming.Upload | incoming.LocalFile | None:
+def _file(slot: str, workspace: Workspace) -> incoming.Upload | incoming.LocalFile | None:
     if value(slot, "how") == PATH:
         typed = value(slot, "path", "").strip()
-        return incoming.local_file(shelf, typed) if typed else None
+        return incoming.local_file(workspace, typed) if typed else None
     upload: incoming.Upload | None = value(slot, "upload")
     return upload
 
 
 def _chosen_file(slot: str) -> incoming.Upload | incoming.LocalFile | None:
     with suppress(InputError, OSError):  # Reading the slot says why.
-        return _file(slot, session.shelf()) if value(slot, "how") in (UPLOAD, PATH) else None
+        return _file(slot, session.workspace()) if value(slot, "how") in (UPLOAD, PATH) else None
     return None
 
 
@@ -194,8 +196,8 @@ def _bundled_pairs() -> dict[str, list[str]]:
     return {f"bundled {pair}": pair.split("-") for pair in bundled_catalog("dictionaries")}
 
 
-def _present_dictionary(shelf: Shelf, name: str) -> Dictionary:
-    if (entry := shelf.added_dictionaries().get(name)) is not None:
+def _present_dictionary(workspace: Workspace, name: str) -> Dictionary:
+    if (entry := workspace.added_dictionaries().get(name)) is not None:
         return Dictionary(name, entry.pairs, entry.notes)
     if name not in _bundled_pairs():
         raise InputError(f"There is no dictionary named {name}.")

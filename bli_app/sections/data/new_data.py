@@ -86,15 +86,15 @@ def draw_new_data() -> None:
 
 
 def _draw_language(side: str, problems: list[InputError]) -> drafts.LanguageDraft | None:
-    shelf = session.shelf()
+    workspace = session.workspace()
     if _draw_origin(side, [UPLOAD, PATH, PRESENT]) == PRESENT:
-        names = shelf.languages()
+        names = workspace.languages()
         _draw_present(side, "language", list(names), names.__getitem__)
     fields, bar = st.container(), st.empty()
     given = {UPLOAD: value(side, "upload"), PATH: True}.get(value(side, "how"))
     if given:
         name_area, words_area = fields.columns([3, 2], gap="xsmall")
-        most = most_words(shelf)
+        most = most_words(workspace)
         words_area.number_input(
             "Words to read", 2, most, most, 10_000, key=key(side, "words"), **_KEPT
         )
@@ -123,7 +123,7 @@ def _draw_dictionary(
         example = "cat Katze\nice cream = Eis"
         st.text_area("Pairs", key=key(slot, "text"), placeholder=example, height=120, **_UNLABELLED)
     elif how == PRESENT:
-        _draw_present(slot, "dictionary", drafts.present_dictionaries(session.shelf()), str)
+        _draw_present(slot, "dictionary", drafts.present_dictionaries(session.workspace()), str)
     own: list[InputError] = []
     with st.container():  # What follows keeps its place, with or without an error.
         draft = _attempt(lambda: drafts.dictionary(slot, source, target), own)
@@ -191,7 +191,7 @@ def _attempt(read: Callable[[], T], problems: list[InputError]) -> T | None:
 
 def _add(then: Literal["explore", "build", "stay"]) -> None:
     """The fields are emptied only once all has gone well. A second try adds nothing twice."""
-    shelf = session.shelf()
+    workspace = session.workspace()
     with errors_as_notices():
         languages = [drafts.language(side) for side in SIDES]
         source, target = (each.vectors if each else None for each in languages)
@@ -206,10 +206,10 @@ def _add(then: Literal["explore", "build", "stay"]) -> None:
         added = []
         for each in languages:
             if each and each.new:
-                shelf.add_language(each.vectors.name, each.vectors)
+                workspace.add_language(each.vectors.name, each.vectors)
                 added.append(each.vectors.name)
         kept = {
-            widget: shelf.keep_dictionary(
+            widget: workspace.keep_dictionary(
                 source.name, target.name, dictionary, for_testing=widget == "test"
             )
             for widget, dictionary in (("dictionary", pairs), ("test", tests))

@@ -54,7 +54,7 @@ def _draw_vectors() -> None:
     words = right.number_input("Words", 2, DEFAULT_WORDS, 50_000, 10_000, key="fasttext-n", **_KEPT)
     _draw_offer(downloads.vectors_offer(code, corpus, words))
     start = partial(
-        downloading.submit_language, session.shelf(), session.visitor(), code, corpus, words
+        downloading.submit_language, session.workspace(), session.visitor(), code, corpus, words
     )
     if name := _draw_download("fasttext", start):
         st.success(
@@ -64,7 +64,7 @@ def _draw_vectors() -> None:
 
 def _draw_pairs() -> None:
     heading("MUSE dictionaries", "A dictionary joins two languages that are already here.")
-    shelf, pairs, splits = session.shelf(), downloads.DICTIONARY_PAIRS, downloads.SPLITS
+    workspace, pairs, splits = session.workspace(), downloads.DICTIONARY_PAIRS, downloads.SPLITS
     left, right = st.columns(2, gap="xsmall")
     codes = left.selectbox(
         "Pair",
@@ -77,10 +77,10 @@ def _draw_pairs() -> None:
     split = right.selectbox(
         "Part", splits, 0, lambda name: splits[name].title, key="muse-split", **_KEPT
     )
-    names = shelf.languages()
+    names = workspace.languages()
 
     def pick_vectors(code: str) -> str | None:
-        match = downloading.best_match(shelf, code)
+        match = downloading.best_match(workspace, code)
         return st.selectbox(
             f"{_language(code)} vectors",
             names,
@@ -101,9 +101,14 @@ def _draw_pairs() -> None:
     start = None
     if source and target and source != target:
         start = partial(
-            downloading.submit_dictionary, shelf, session.visitor(), codes, split, (source, target)
+            downloading.submit_dictionary,
+            workspace,
+            session.visitor(),
+            codes,
+            split,
+            (source, target),
         )
-    if (name := _draw_download("muse", start)) in shelf.added_dictionaries():
+    if (name := _draw_download("muse", start)) in workspace.added_dictionaries():
         st.success(plain(f"Added {name}."))
         st.button(
             "Explore",

@@ -15,7 +15,7 @@ from bli_app.ui.widgets import chart, choice, counted, heading, linked, table
 from bli_core.analysis.agreement import LEVEL, Agreement
 from bli_core.analysis.error_kinds import Kind, error_kinds
 from bli_core.arrays import Mask
-from bli_core.run import Run
+from bli_core.evaluation.run import Run
 
 GROUPS = ("Only the first", "Only the second", "Both", "Neither")
 # A larger grid takes the page's whole width.

@@ -22,8 +22,8 @@ from bli_core.analysis.error_kinds import Kind, error_kinds, times_given
 from bli_core.analysis.translations import place_in_test, translations
 from bli_core.analysis.word_answer import SeedVectors, holder_of, word_candidates
 from bli_core.arrays import Indices
+from bli_core.evaluation.run import Run
 from bli_core.retrieval.settings import LABELS
-from bli_core.run import Run
 
 CANDIDATES_SHOWN = 10
 SEEDS_SHOWN = 8

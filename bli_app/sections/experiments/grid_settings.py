@@ -9,7 +9,7 @@ from bli_app.sections.experiments.results import RETRIEVAL_LABELS, method_label
 from bli_app.ui.controls import OPEN_VOCABULARY, PROTOCOLS, pick_vocabulary
 from bli_app.ui.widgets import choice, counted, linked, plain
 from bli_core.methods.registry import METHODS
-from bli_core.storage.shelf import BUNDLED, Shelf
+from bli_core.storage.workspace import BUNDLED, Workspace
 from bli_core.sweeps.choices import OWN
 from bli_core.sweeps.own_grids import usual_test
 from bli_core.sweeps.rows import ALL_SEEDS
@@ -21,7 +21,7 @@ _SEED_COUNTS = ["0", "10", "25", "50", "100", "200", "500", "1000", "2000", ALL_
 _HELD_OUT = "Held out of the dictionary"
 
 
-def draw_settings(shelf: Shelf) -> Request | None:
+def draw_settings(workspace: Workspace) -> Request | None:
     """With the Run button. Returns what that would run, if the settings make a grid."""
     main, button_area, more = (
         st.container(gap="xsmall"),
@@ -40,7 +40,7 @@ def draw_settings(shelf: Shelf) -> Request | None:
         )
         isomorphism = st.toggle("Measure isomorphism", **linked("grid_isomorphism", False))
     with main:
-        pairs = _pairs(shelf, closed)
+        pairs = _pairs(workspace, closed)
         counts = {count: count for count in _SEED_COUNTS}
         seeds = _several("Seeds", counts, ["25", "100", "500"], "Choose counts, or type others.")
         methods = _several(
@@ -74,9 +74,13 @@ def are_untouched() -> bool:
     return not any(str(key).startswith("grid_") for key in (*st.session_state, *st.query_params))
 
 
-def widget_values(shelf: Shelf, request: Request) -> dict[str, Any]:
+def widget_values(workspace: Workspace, request: Request) -> dict[str, Any]:
     """What sets the sidebar to a request, by key."""
-    closed, languages, offered = request.protocol == "closed", shelf.languages(), _offered(shelf)
+    closed, languages, offered = (
+        request.protocol == "closed",
+        workspace.languages(),
+        _offered(workspace),
+    )
     tests = {_label(languages, *pair[:3]): pair[3:] for pair in request.pairs}
     values: dict[str, Any] = {
         "grid_protocol": request.protocol.capitalize(),
@@ -94,11 +98,11 @@ def widget_values(shelf: Shelf, request: Request) -> dict[str, Any]:
     return values
 
 
-def describe(shelf: Shelf, request: Request | None) -> str:
+def describe(workspace: Workspace, request: Request | None) -> str:
     """Every setting of a grid in a line of Markdown."""
     if request is None:
         return "Its settings cannot be read"
-    languages, closed = shelf.languages(), request.protocol == "closed"
+    languages, closed = workspace.languages(), request.protocol == "closed"
     pairs = (
         _label(languages, *pair[:3])
         + ("" if closed else f" tested on {pair[3] if pair[3:] else 'held-out words'}")
@@ -164,36 +168,42 @@ def _test_key(label: str) -> str:
     return f"grid_test.{label}"
 
 
-def _pairs(shelf: Shelf, closed: bool) -> list[tuple[str, ...]]:
+def _pairs(workspace: Workspace, closed: bool) -> list[tuple[str, ...]]:
     """In the open protocol, a pair with several dictionaries is asked for its test words."""
-    offered = _offered(shelf)
+    offered = _offered(workspace)
     first = list(offered)[:1]
     labels = st.multiselect(
         "Pairs", offered, first, select_all=False, wrap=True, **linked("grid_pairs", first)
     )
     return [
-        offered[each] + (() if closed else _test(shelf, each, *offered[each])) for each in labels
+        offered[each] + (() if closed else _test(workspace, each, *offered[each]))
+        for each in labels
     ]
 
 
-def _test(shelf: Shelf, label: str, source: str, target: str, training: str) -> tuple[str, ...]:
-    others = [name for name in shelf.dictionaries(source, target) if name != training]
+def _test(
+    workspace: Workspace, label: str, source: str, target: str, training: str
+) -> tuple[str, ...]:
+    others = [name for name in workspace.dictionaries(source, target) if name != training]
     if not others:
         return ()
-    options, usual = [_HELD_OUT, *others], usual_test(shelf, source, target, training) or _HELD_OUT
+    options, usual = (
+        [_HELD_OUT, *others],
+        usual_test(workspace, source, target, training) or _HELD_OUT,
+    )
     shared = linked(_test_key(label), usual)
     test = st.selectbox(plain(f"Test words of {label}"), options, options.index(usual), **shared)
     return () if test == _HELD_OUT else (test,)
 
 
-def _offered(shelf: Shelf) -> dict[str, tuple[str, str, str]]:
+def _offered(workspace: Workspace) -> dict[str, tuple[str, str, str]]:
     """Every direction with each of its dictionaries, by label."""
-    languages = shelf.languages()
+    languages = workspace.languages()
     return {
         _label(languages, source, target, name): (source, target, name)
         for source in languages
-        for target in shelf.partners(source)
-        for name in shelf.dictionaries(source, target)
+        for target in workspace.partners(source)
+        for name in workspace.dictionaries(source, target)
     }
 
 

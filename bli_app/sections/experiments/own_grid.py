@@ -16,16 +16,16 @@ LISTED_WITHOUT_SCROLLING = 3
 
 
 def draw_own_grid(bar: DeltaGenerator) -> None:
-    shelf = session.shelf()
+    workspace = session.workspace()
     try:
-        grids = own_grids(shelf)
+        grids = own_grids(workspace)
     except OSError as error:
         st.error(plain(notices.describe(error)))
         return
     if grids and grid_settings.are_untouched():
         _arrive(grids)
     with st.sidebar, st.container(gap="xsmall"):
-        asked = grid_settings.draw_settings(shelf)
+        asked = grid_settings.draw_settings(workspace)
         number = st.container(key="unseen").number_input("Grid", 0, **linked(OPEN_GRID, 0))
     # The grid of the sidebar's settings, and while those are being changed, the last one opened.
     opened = [grid for grid in grids if grid.number == number]
@@ -60,7 +60,7 @@ def _open(grid: SavedSweep) -> None:
 
 def _widget_values(grid: SavedSweep) -> dict[str, Any]:
     request = grid.request()
-    settings = grid_settings.widget_values(grid.shelf, request) if request else {}
+    settings = grid_settings.widget_values(grid.workspace, request) if request else {}
     return settings | {OPEN_GRID: grid.number}
 
 
@@ -72,7 +72,7 @@ def _draw_list(grids: list[SavedSweep], shown: SavedSweep | None, in_sidebar: bo
         for grid in grids:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 rows, is_shown = counted(grid.stored_rows(), "row"), grid == shown
-                settings = grid_settings.describe(grid.shelf, grid.request())
+                settings = grid_settings.describe(grid.workspace, grid.request())
                 text = f"**{grid.label}** ({rows}): {settings}"
                 (st.markdown if is_shown else st.caption)(text, width="stretch")
                 st.button(
@@ -94,11 +94,11 @@ def _draw_results(grid: SavedSweep, bar: DeltaGenerator) -> bool:
         results.draw_badge(precomputed=False)
         steering.draw_delete(grid, len(rows))
         results.draw_csv(rows, "sweep")
-    if request and (mended := with_ignored_tests(grid.shelf, request)) != request:
+    if request and (mended := with_ignored_tests(grid.workspace, request)) != request:
         _offer_test_words(grid, mended)
         return True
     steering.draw_resume(grid, rows)
-    guide = f"{grid.label}: {grid_settings.describe(grid.shelf, request)}."
+    guide = f"{grid.label}: {grid_settings.describe(grid.workspace, request)}."
     results.draw_seed_figure(rows, guide, "grid")
     results.draw_summaries(rows)
     return bool(rows)
@@ -106,7 +106,7 @@ def _draw_results(grid: SavedSweep, bar: DeltaGenerator) -> bool:
 
 def _offer_test_words(grid: SavedSweep, mended: Request) -> None:
     def run() -> None:
-        st.session_state.update(grid_settings.widget_values(grid.shelf, mended))
+        st.session_state.update(grid_settings.widget_values(grid.workspace, mended))
         steering.start(mended)
 
     tests = ", ".join(dict.fromkeys(name for pair in mended.pairs for name in pair[3:]))

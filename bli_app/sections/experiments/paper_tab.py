@@ -34,10 +34,10 @@ def draw_paper(paper: str, bar: DeltaGenerator) -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     with controls:
         preset = presets[choice(PAPERS[paper], list(presets), f"{paper}_preset")]
-    supply = Supply.of(preset, holdings(session.shelf()))
+    supply = Supply.of(preset, holdings(session.workspace()))
     with st.sidebar, st.container(gap="xsmall"):
         draw_preset_settings(supply)
-    saved = SavedSweep(session.shelf(), preset.name)
+    saved = SavedSweep(session.workspace(), preset.name)
     own = steering.saved_rows(saved) or []
     steering.draw_resume(saved, own)
     precomputed = not own or _SOURCES[1] == controls.segmented_control(

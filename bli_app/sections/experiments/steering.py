@@ -22,20 +22,20 @@ OPEN_GRID = "grid"
 
 def draw_status() -> None:
     """The sweep under way, whichever tab it was started on, or what ended it."""
-    shelf = session.shelf()
+    workspace = session.workspace()
     with st.container():
-        if current := sweeping.under_way(shelf):
+        if current := sweeping.under_way(workspace):
             watch([current.job], RUNS, "sweep", current.cancel)
-        elif error := sweeping.take_error(shelf):
+        elif error := sweeping.take_error(workspace):
             st.error(plain(error))
     draw_notices()
 
 
 def draw_run_button(request: Request) -> None:
     """With the size of what it would run, or what is wrong with that."""
-    shelf, rows = session.shelf(), 0
+    workspace, rows = session.workspace(), 0
     try:
-        rows = sum(grid.row_count for grid in request.grids(sweeping.holdings(shelf)))
+        rows = sum(grid.row_count for grid in request.grids(sweeping.holdings(workspace)))
     except InputError as error:
         st.warning(plain(str(error)))
     st.button(
@@ -97,13 +97,13 @@ def _delete(saved: SavedSweep, stored: int) -> None:
 
 
 def busy() -> bool:
-    return sweeping.under_way(session.shelf()) is not None
+    return sweeping.under_way(session.workspace()) is not None
 
 
 def start(request: Request) -> None:
     """Call it from a widget's callback."""
     with errors_as_notices():
-        saved = sweeping.start(session.shelf(), request, SHARED_SECONDS)
+        saved = sweeping.start(session.workspace(), request, SHARED_SECONDS)
         st.session_state.pop("sweep_results", None)
         if saved.number:
             st.session_state[OPEN_GRID] = saved.number

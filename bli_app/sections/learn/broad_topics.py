@@ -13,9 +13,9 @@ from bli_core.analysis.tour.first_step import small_task
 from bli_core.analysis.tour.flattening import POWERS, flattened_task, objective_shares
 from bli_core.analysis.trajectory import trace_of
 from bli_core.arrays import Floats
-from bli_core.report import marked
-from bli_core.run import Run, run_method
-from bli_core.task import Task
+from bli_core.evaluation.report import marked
+from bli_core.evaluation.run import Run, run_method
+from bli_core.evaluation.task import Task
 
 STRONGEST = 10
 

@@ -8,7 +8,7 @@ from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
 from bli_app.server.memo import memoised
 from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.tour.candidates import LIST_SIZES, TEST_WORDS, Flattery, score_lists
-from bli_core.analysis.tour.lexicon import SEEDS
+from bli_core.analysis.tour.words import SEEDS
 
 
 def finding(flattery: Flattery, size: int) -> str:

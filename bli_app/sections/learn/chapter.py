@@ -13,7 +13,7 @@ from bli_app.server.tasks import EXAMPLE
 from bli_app.ui import session
 from bli_app.ui.widgets import chart
 from bli_core.analysis.tour.first_step import small_task
-from bli_core.analysis.tour.lexicon import Lexicon
+from bli_core.analysis.tour.words import TourWords
 from bli_core.inputs.bundled import bundled_partners
 
 
@@ -21,7 +21,7 @@ from bli_core.inputs.bundled import bundled_partners
 class Lesson:
     """The languages of the tour, and the selected word, which may be none of theirs."""
 
-    lexicon: Lexicon
+    lexicon: TourWords
     word: str
     stands_in: bool = False
 
@@ -37,7 +37,7 @@ class Lesson:
         bundled = pair[1] in bundled_partners(pair[0])
         source, target = pair if bundled else (EXAMPLE.source, EXAMPLE.target)
         return cls(
-            remember(("lexicon", source, target), lambda: Lexicon(source, target)),
+            remember(("lexicon", source, target), lambda: TourWords(source, target)),
             word,
             stands_in=not bundled,
         )

@@ -10,7 +10,7 @@ from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
 from bli_app.server.memo import memoised
 from bli_app.ui.widgets import linked
 from bli_core.analysis.tour.few_seeds import SEED_COUNTS, SeedFit, seed_fits
-from bli_core.analysis.tour.lexicon import PAIRS
+from bli_core.analysis.tour.words import PAIRS
 
 
 def _other_count(seeds: int) -> int:

@@ -9,22 +9,22 @@ from bli_app.server.memo import memoised
 from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.hubs import largest_hubs
 from bli_core.analysis.tour.hubs import WORDS, Choices, first_choices, frequent_space
-from bli_core.analysis.tour.lexicon import SEEDS, Lexicon
+from bli_core.analysis.tour.words import SEEDS, TourWords
 from bli_core.arrays import Indices
 
 PENALTIES = (0.0, 0.25, 0.5, 0.75, 1.0)
 HUBS = 7
 
 
-def choices_at(lexicon: Lexicon, penalty: float) -> Choices:
+def choices_at(lexicon: TourWords, penalty: float) -> Choices:
     return first_choices(lexicon, memoised(frequent_space)(lexicon), penalty)
 
 
-def shown_hubs(lexicon: Lexicon, by_cosine: Choices) -> Indices:
+def shown_hubs(lexicon: TourWords, by_cosine: Choices) -> Indices:
     return largest_hubs(by_cosine.times_chosen, HUBS, lexicon.coarse.target)[0]
 
 
-def finding(lexicon: Lexicon, by_cosine: Choices, now: Choices, word: str) -> str:
+def finding(lexicon: TourWords, by_cosine: Choices, now: Choices, word: str) -> str:
     sources, targets = lexicon.source.words, lexicon.target.words
     hub = shown_hubs(lexicon, by_cosine)[0]
     before, after = by_cosine.times_chosen[hub], now.times_chosen[hub]

@@ -8,8 +8,8 @@ from bli_app.figures.tour_words import two_shapes
 from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
 from bli_app.server.memo import memoised
 from bli_app.ui.widgets import chart, linked, plain
-from bli_core.analysis.tour.lexicon import PAIRS
 from bli_core.analysis.tour.shapes import ANGLES, Pictures, cosine_likeness, draw_apart
+from bli_core.analysis.tour.words import PAIRS
 
 
 def finding(pictures: Pictures, degrees: int, correlation: float) -> str:

@@ -10,9 +10,9 @@ from bli_app.server.memo import memoised
 from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.tour.first_step import REGULARISATIONS, FirstStep, first_step, small_task
 from bli_core.analysis.trajectory import step_curves
-from bli_core.report import marked
-from bli_core.run import Run, Settings, run_method
-from bli_core.task import Task
+from bli_core.evaluation.report import marked
+from bli_core.evaluation.run import Run, Settings, run_method
+from bli_core.evaluation.task import Task
 
 
 def goat_run(task: Task, regularisation: int) -> Run:

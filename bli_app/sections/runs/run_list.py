@@ -92,13 +92,13 @@ def draw_import() -> None:
 
 def _import(upload: Upload) -> None:
     with errors_as_notices(), upload.on_disk() as path:
-        st.session_state["ticked_runs"] = [SavedRuns(session.shelf()).add_file(path).id]
+        st.session_state["ticked_runs"] = [SavedRuns(session.workspace()).add_file(path).id]
         notify("success", f"Imported {upload.name}.")
 
 
 def _delete(ids: list[str]) -> None:
     for run_id in ids:
-        delete_saved(session.shelf(), run_id)
+        delete_saved(session.workspace(), run_id)
     st.session_state["ticked_runs"] = []
     if set(ids) & set(opened := session.opened_runs()):
         session.open_runs(run_id for run_id in opened if run_id not in ids)

@@ -8,7 +8,7 @@ from bli_app.server.runs import open_saved
 from bli_app.ui import session
 from bli_app.ui.widgets import chart, heading, plain, table
 from bli_core.errors import InputError
-from bli_core.report import RANKS, Reproduction, repetition, reproduction
+from bli_core.evaluation.report import RANKS, Reproduction, repetition, reproduction
 from bli_core.storage.saved_runs import Listing
 
 _COLUMNS = {f"P@{k} (%)": st.column_config.NumberColumn(format="%.1f") for k in RANKS} | {
@@ -37,7 +37,7 @@ def draw_export(ticked: list[Listing]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = st.selectbox("Run", runs, key="export-run", width=360, label_visibility="collapsed")
         try:
-            run = open_saved(session.shelf(), runs[label].id)
+            run = open_saved(session.workspace(), runs[label].id)
         except InputError as error:
             st.error(plain(str(error)))
             return

@@ -29,14 +29,15 @@ _MEASURES = {
 
 def draw_likeness(view: session.View) -> None:
     # A saved run may outlive its languages, so it is measured on the words that it holds.
-    shelf = None if session.opened_runs() else session.shelf()
+    workspace = None if session.opened_runs() else session.workspace()
     heading(
         "How alike are the two spaces?",
         "Spaces of one shape are easier to align. No method takes part: these compare the "
-        f"most frequent words of the {'languages' if shelf else 'saved run'} before any alignment.",
+        f"most frequent words of the {'languages' if workspace else 'saved run'} "
+        "before any alignment.",
     )
     measured = on_request(
-        measure_languages, view.task, shelf, label="Likeness", button="Measure (a few seconds)"
+        measure_languages, view.task, workspace, label="Likeness", button="Measure (a few seconds)"
     )
     if measured is not None:
         for column, (name, (label, meaning)) in zip(

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bli_app.figures.spaces import Stage, bounds_of, word_map, word_zoom
+from bli_app.figures.spaces import Canvas, bounds_of, word_map, word_zoom
 from bli_app.sections.answers import answer_text, similarity_text
 from bli_app.sections.word_tables import neighbour_table
 from bli_app.server.memo import memoised, remember
@@ -24,8 +24,8 @@ from bli_core.analysis.umap_layout import cached_layouts, umap_layouts
 from bli_core.analysis.word_answer import word_candidates
 from bli_core.analysis.word_surroundings import surroundings
 from bli_core.arrays import Floats
-from bli_core.run import Run
-from bli_core.task import Task
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.task import Task
 
 SAMPLES = (50, 200, 500, 1000, 3000, 10_000)
 NEIGHBOURS = 10
@@ -99,7 +99,7 @@ def draw_map(view: session.View, label: str, run: Run, controls: DeltaGenerator,
     sample = sample[~coarse_words(task).source[pairs.rows[sample]]]
     shown = np.union1d(sample, np.flatnonzero(np.isin(pairs.rows, [view.row, *found])))
     before, after = projection.before, projection.after
-    stage = Stage(task, view.languages, bounds_of(before.target, before.source))
+    canvas = Canvas(task, view.languages, bounds_of(before.target, before.source))
 
     def picked(points: list[dict[str, Any]]) -> None:
         rows = sorted({row for point in points if (row := _row_of(point)) is not None})
@@ -113,7 +113,7 @@ def draw_map(view: session.View, label: str, run: Run, controls: DeltaGenerator,
         area = tall_area("map")
     with top:
         chart(
-            word_map(stage, before.towards(after, share / 100), pairs, shown, view.row, found),
+            word_map(canvas, before.towards(after, share / 100), pairs, shown, view.row, found),
             "map",
             f"Both languages {moment}",
             f"{len(shown):,} of {len(pairs.rows):,} words shown, each joined to its translation, "
@@ -166,9 +166,9 @@ def draw_neighbourhood(
     with left:
         area = tall_area("zoom")
     with top:
-        stage = Stage(task, view.languages, bounds_of(points))
+        canvas = Canvas(task, view.languages, bounds_of(points))
         chart(
-            word_zoom(stage, around, points, gold, int(answers[0]) if len(answers) else None),
+            word_zoom(canvas, around, points, gold, int(answers[0]) if len(answers) else None),
             "zoom",
             f"Around *{word}*" + "".join(f" · {answer_text(label, run, row, a)}" for a in answers),
             f"Its {count} nearest words of each language, by {similarity_text(run, 'cosine')}; "

@@ -14,8 +14,8 @@ from bli_core.analysis.replay import Replay, cast_around, leading_candidates, re
 from bli_core.analysis.trajectory import trace_of
 from bli_core.analysis.word_answer import known_answer
 from bli_core.arrays import Floats
-from bli_core.run import Run
-from bli_core.task import Task
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.task import Task
 
 WORDS = 10
 CANDIDATES = 7

@@ -10,7 +10,7 @@ from bli_app.tables import round_table, step_table
 from bli_app.ui.run_facts import pick_run
 from bli_app.ui.widgets import chart, linked, table, tall_area
 from bli_core.analysis.trajectory import gold_objective, landscape, round_curves, step_curves
-from bli_core.run import Run
+from bli_core.evaluation.run import Run
 
 
 def draw_curves(runs: Mapping[str, Run]) -> None:

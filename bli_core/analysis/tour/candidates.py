@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bli_core.analysis.tour.lexicon import PAIRS, SEEDS, Lexicon
+from bli_core.analysis.tour.words import PAIRS, SEEDS, TourWords
+from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.task import among
 from bli_core.kernels.assignment import assign
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.threads import single_threaded_blas
-from bli_core.scoring import Score
-from bli_core.task import among
 
 TEST_WORDS = PAIRS - SEEDS
 LIST_SIZES = (TEST_WORDS, 1000, 2000, 4000, 8000, 16_000)
@@ -36,7 +36,7 @@ class Flattery:
 
 
 @single_threaded_blas()
-def score_lists(lexicon: Lexicon) -> Flattery:
+def score_lists(lexicon: TourWords) -> Flattery:
     """The shortest list holds only the right answers. Other words join it by frequency."""
     rows, answers = lexicon.pairs[SEEDS:].T
     source, target = lexicon.source, lexicon.target

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bli_core.analysis.tour.lexicon import SEEDS, Lexicon
+from bli_core.analysis.tour.words import SEEDS, TourWords
+from bli_core.evaluation.scoring import Score
 from bli_core.kernels.threads import single_threaded_blas
 from bli_core.retrieval.space import SharedSpace
-from bli_core.scoring import Score
 
 SEED_COUNTS = (5, 10, 25, 50, 100, 200, 300, 500, SEEDS)
 
@@ -24,7 +24,7 @@ class SeedFit:
 
 
 @single_threaded_blas()
-def seed_fits(lexicon: Lexicon) -> dict[int, SeedFit]:
+def seed_fits(lexicon: TourWords) -> dict[int, SeedFit]:
     """The test words are the same for each of `SEED_COUNTS`."""
     source, target = lexicon.vectors()
     everyone = np.arange(len(source))

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.analysis.replay import replay
-from bli_core.analysis.tour.lexicon import Lexicon
+from bli_core.analysis.tour.words import TourWords
 from bli_core.analysis.trajectory import trace_of
 from bli_core.arrays import Floats
+from bli_core.evaluation.protocols import closed_task
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.task import Task
 from bli_core.inputs.bundled import bundled_dictionary, bundled_vectors
+from bli_core.inputs.coarse_words import CoarseWords
 from bli_core.kernels.threads import single_threaded_blas
-from bli_core.protocols import closed_task
-from bli_core.run import Run
-from bli_core.task import Task
 
 WORDS = 800
 FEW_SEEDS = 25
@@ -21,7 +21,7 @@ REGULARISATIONS = (10, 20, 50, 100, 200, 500, 2000)
 CANDIDATES = 6
 
 
-def small_task(lexicon: Lexicon) -> Task:
+def small_task(lexicon: TourWords) -> Task:
     source, target = lexicon.source_code, lexicon.target_code
     dictionary = bundled_dictionary(source, target)
     return closed_task(

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from bli_core.arrays import Floats
-from bli_core.methods.tempered.spectrum import Spectrum
-from bli_core.task import Task
+from bli_core.evaluation.task import Task
+from bli_core.kernels.whitening import PrincipalAxes
 
 POWERS = (1.0, 0.85, 0.7, 0.55, 0.4)
 
@@ -15,7 +15,7 @@ def flattened_task(task: Task, power: float) -> Task:
     """Both spaces with their singular values raised to `power`. At 1 they are left alone."""
     if power == 1:
         return task
-    spectra = map(Spectrum.of, task.problem().normalised)
+    spectra = map(PrincipalAxes.of, task.problem().normalised)
     source, target = (
         replace(side, matrix=spectrum.flattened(slice(None), spectrum.rank, power))
         for side, spectrum in zip((task.source, task.target), spectra, strict=True)

@@ -4,20 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bli_core.analysis.tour.lexicon import SEEDS, Lexicon
+from bli_core.analysis.tour.words import SEEDS, TourWords
 from bli_core.arrays import Indices, Mask
+from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.task import among
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.threads import single_threaded_blas
 from bli_core.kernels.topk import top_k
 from bli_core.retrieval.space import SharedSpace
-from bli_core.scoring import Score
-from bli_core.task import among
 
 WORDS = 3000
 
 
 @single_threaded_blas()
-def frequent_space(lexicon: Lexicon) -> SharedSpace:
+def frequent_space(lexicon: TourWords) -> SharedSpace:
     """The most frequent words of both languages, aligned by Procrustes."""
     rotated = lexicon.source.matrix[:WORDS] @ lexicon.rotation()
     return SharedSpace.of(rotated, lexicon.target.matrix[:WORDS])
@@ -45,11 +45,11 @@ class Choices:
         return Score.of(self.right[self.judged & (returning is None or returns == returning)])
 
 
-def first_choices(lexicon: Lexicon, space: SharedSpace, penalty: float) -> Choices:
+def first_choices(lexicon: TourWords, space: SharedSpace, penalty: float) -> Choices:
     """By cosine less `penalty` times half the candidate's crowding: at 1, that ranks as CSLS."""
 
     def best(side: SharedSpace) -> Indices:
-        offsets = penalty / 2 * side.target_crowding[:]
+        offsets = penalty / 2 * side.target_penalty[:]
         return top_k(Scores.product(side.source, side.target), 1, offsets)[0][:, 0]
 
     rows, forward = np.arange(len(space.source)), best(space)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.analysis.projection import principal_axes
-from bli_core.analysis.tour.lexicon import Lexicon
+from bli_core.analysis.tour.words import TourWords
 from bli_core.arrays import Floats
 from bli_core.kernels.threads import single_threaded_blas
 
@@ -45,7 +45,7 @@ class Pictures:
 
 
 @single_threaded_blas()
-def draw_apart(lexicon: Lexicon, word: str) -> Pictures:
+def draw_apart(lexicon: TourWords, word: str) -> Pictures:
     """Each side's own two principal components, for the topics around `word`."""
     places = lexicon.topics(word).ravel()
     source, target = map(_flattened, lexicon.vectors(places))
@@ -70,7 +70,7 @@ class Likeness:
 
 
 @single_threaded_blas()
-def cosine_likeness(lexicon: Lexicon) -> Likeness:
+def cosine_likeness(lexicon: TourWords) -> Likeness:
     upper = np.triu_indices(len(lexicon.pairs), 1)
     cosines = np.array([(side @ side.T)[upper] for side in lexicon.vectors()])
     sample = np.random.default_rng(0).choice(cosines, SAMPLE, replace=False, axis=1)

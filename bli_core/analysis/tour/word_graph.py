@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bli_core.analysis.tour.lexicon import Lexicon
+from bli_core.analysis.tour.words import TourWords
 from bli_core.arrays import Floats, Mask
 from bli_core.kernels.threads import single_threaded_blas
 
@@ -44,7 +44,7 @@ class WordGraphs:
 
 
 @single_threaded_blas()
-def word_graphs(lexicon: Lexicon, word: str) -> WordGraphs:
+def word_graphs(lexicon: TourWords, word: str) -> WordGraphs:
     places = lexicon.topics(word)[:, :WORDS_A_TOPIC].ravel()
     source, target = lexicon.vectors(places)
     return WordGraphs(*lexicon.words(places), source @ source.T, target @ target.T)

@@ -5,7 +5,7 @@ import numpy as np
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import Best, top_k, top_k_both_ways
-from bli_core.retrieval.crowding import NEIGHBOURS
+from bli_core.retrieval.csls_penalty import NEIGHBOURS
 
 # Longer lists than CSLS needs settle nearly every word without a second look.
 LISTED = 12

@@ -6,8 +6,9 @@ from typing import Literal
 import numpy as np
 
 from bli_core.arrays import Indices
+from bli_core.kernels.mapping import unit
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.kernels.scores import multiply
-from bli_core.mapping import best_rotation, unit
 from bli_core.matching.directions import SoftDirection, hard_direction
 from bli_core.matching.frank_wolfe import FrankWolfe, Matching
 from bli_core.methods.goat_paper.both_ways import best_both_ways
@@ -59,7 +60,7 @@ def matched_alignment(
     problem: Problem, nodes: Nodes, matching: Matching, rng: np.random.Generator
 ) -> Alignment:
     """A matching of nodes in the problem's rows, with the rotation that extends it."""
-    pairs = np.column_stack([nodes.rows, nodes.columns[matching.partners]])
+    pairs = np.column_stack([nodes.rows, nodes.columns[matching.permutation]])
     trace = replace(
         matching.trace,
         source_nodes=nodes.rows[matching.trace.source_nodes],
@@ -67,7 +68,7 @@ def matched_alignment(
     )
     notes = []
     if not problem.closed:
-        confirmed = pairs[_confirmed(nodes, matching.partners, rng)]
+        confirmed = pairs[_confirmed(nodes, matching.permutation, rng)]
         pairs = np.concatenate([problem.seeds, confirmed])
         notes.append(
             f"Matched {len(nodes) - nodes.seeded:,} frequent words, then fitted a rotation to the "
@@ -79,22 +80,26 @@ def matched_alignment(
         notes.append("No step improved on the start, so the matching is arbitrary.")
     return Alignment(
         *problem.rotation_maps(pairs, rng),
-        partners=pairs[np.argsort(nodes.rows), 1] if problem.closed else None,
+        permutation=pairs[np.argsort(nodes.rows), 1] if problem.closed else None,
         trace=trace,
         converged=matching.converged,
         notes=tuple(notes),
     )
 
 
-def _confirmed(nodes: Nodes, partners: Indices, rng: np.random.Generator) -> Indices:
+def _confirmed(nodes: Nodes, permutation: Indices, rng: np.random.Generator) -> Indices:
     """The free nodes whose match is mutual by CSLS, under the rotation that fits all matches.
 
     Many frequent words have no translation among the other side's, yet a matching must pair them.
     """
-    rotation = best_rotation(nodes.source, nodes.target[partners], rng).astype(np.float32)
+    rotation = orthogonal_procrustes(nodes.source, nodes.target[permutation], rng).astype(
+        np.float32
+    )
     forward, backward = best_both_ways(unit(multiply(nodes.source, rotation)), nodes.target)
     free = np.arange(nodes.seeded, len(nodes))
-    mutual: Indices = free[(forward[free] == partners[free]) & (backward[partners[free]] == free)]
+    mutual: Indices = free[
+        (forward[free] == permutation[free]) & (backward[permutation[free]] == free)
+    ]
     return mutual
 
 

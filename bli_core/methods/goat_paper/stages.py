@@ -8,8 +8,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.kernels.scores import multiply
-from bli_core.mapping import best_rotation
 from bli_core.matching.frank_wolfe import FrankWolfe
 from bli_core.methods.goat_paper.both_ways import best_both_ways
 from bli_core.methods.goat_paper.graph_matching import match_nodes, matched_alignment
@@ -72,7 +72,7 @@ class GraphStage(Stage):
         reverse_matching = match_nodes(
             self.nodes.reversed(), reverse[:, ::-1], self._solver, rng, back
         )
-        return self._matching.partners, reverse_matching.partners
+        return self._matching.permutation, reverse_matching.permutation
 
 
 class ProcrustesStage(Stage):
@@ -110,7 +110,7 @@ class ProcrustesStage(Stage):
     def _fit(self, hypotheses: Indices, rng: np.random.Generator) -> Floats:
         source, target = self.problem.normalised
         rows, columns = np.concatenate([self.problem.seeds, self.nodes.in_rows(hypotheses)]).T
-        return best_rotation(source[rows], target[columns], rng).astype(np.float32)
+        return orthogonal_procrustes(source[rows], target[columns], rng).astype(np.float32)
 
     def _search(self, rotation: Floats) -> tuple[Indices, Indices]:
         return best_both_ways(multiply(self.nodes.source, rotation), self.nodes.target)

@@ -65,5 +65,5 @@ def _fine_tune(
 def _surest_pairs(space: SharedSpace, settings: Clbli, progress: Progress) -> Indices:
     pairs, scores = best_pairs(space, frequent(space, settings.ranked), progress)
     # The source ranks by 2 cos - r(candidate), which is CSLS without the word's own term.
-    scores += space.source_crowding[pairs[:, 0]]
+    scores += space.source_penalty[pairs[:, 0]]
     return pairs[np.argsort(-scores, kind="stable")[: settings.added]]

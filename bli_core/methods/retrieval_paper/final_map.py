@@ -3,7 +3,7 @@
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
-from bli_core.mapping import best_rotation
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.methods.retrieval_paper.presets import SOUND_SEEDS_PER_DIMENSION
 
 # Variance below this share of the greatest is float32 rounding, which whitening must not amplify.
@@ -42,7 +42,7 @@ def sound_map(
     words = distinct_words(pairs)
     if words >= SOUND_SEEDS_PER_DIMENSION * dimension and (matrices := final_map(*paired, *powers)):
         return matrices, ()
-    rotation = best_rotation(*paired, rng).astype(np.float32)
+    rotation = orthogonal_procrustes(*paired, rng).astype(np.float32)
     note = (
         f"Fitted a rotation in place of VecMap's final map: pairs of {words:,} words are too few "
         f"or too alike to whiten {dimension} dimensions."

@@ -9,7 +9,7 @@ import numpy as np
 import optax
 
 from bli_core.arrays import Floats
-from bli_core.mapping import Mapping
+from bli_core.kernels.mapping import Mapping
 from bli_core.methods.retrieval_paper.layers import random_linear
 
 HIDDEN = 400

@@ -3,7 +3,8 @@
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
-from bli_core.mapping import Mapping, best_rotation
+from bli_core.kernels.mapping import Mapping
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.methods.problem import Problem
 from bli_core.methods.retrieval_paper.induction import mutual_pairs, with_seeds
 from bli_core.methods.retrieval_paper.layers import dropout_mask
@@ -76,7 +77,7 @@ def _initial(
         ]
     # Orthogonal layers and their transposes reconstruct without pretraining, and the source's
     # first layer starts from Procrustes, so that both encoders agree on the seeds from the outset.
-    rotation = best_rotation(source[seeds[:, 0]], target[seeds[:, 1]], rng)
+    rotation = orthogonal_procrustes(source[seeds[:, 0]], target[seeds[:, 1]], rng)
     dimension = target.shape[1]
     spread = np.linalg.qr(rng.standard_normal((max(dimension, HIDDEN),) * 2))[0]
     spread = spread[:dimension, :HIDDEN]

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
+from bli_core.kernels.mapping import Mapping
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.kernels.scores import multiply
-from bli_core.mapping import Mapping, best_rotation
 from bli_core.methods.problem import Alignment, Problem
 from bli_core.methods.retrieval_paper.adversarial import adversarial_map
 from bli_core.methods.retrieval_paper.induction import forward_pairs, returned_pairs
@@ -30,7 +31,7 @@ def muse(
     )
     notes, converged = clamp_notes(problem, refiner.ranked, "for refinement"), True
     if supervised:
-        start = best_rotation(source[seeds[:, 0]], target[seeds[:, 1]], rng)
+        start = orthogonal_procrustes(source[seeds[:, 0]], target[seeds[:, 1]], rng)
     else:
         game = settings.game
         judge = replace(refiner, source=source[: game.judged], target=target[: game.judged])
@@ -80,7 +81,7 @@ class Refiner:
                 pairs = returned_pairs(space, pairs, part(this_round, 0.6, 1))
             if not len(pairs):
                 break
-            matrix = best_rotation(self.source[pairs[:, 0]], self.target[pairs[:, 1]], rng)
+            matrix = orthogonal_procrustes(self.source[pairs[:, 0]], self.target[pairs[:, 1]], rng)
         return max(tried, key=lambda entry: entry[2])
 
     def _space(self, matrix: Floats) -> SharedSpace:

@@ -10,7 +10,7 @@ from bli_core.arrays import Floats, Indices
 from bli_core.kernels.compiling import kernel
 from bli_core.kernels.scores import HELD_ENTRIES, Scores, multiply
 from bli_core.kernels.topk import block_top_k, top_k
-from bli_core.retrieval.crowding import NEIGHBOURS
+from bli_core.retrieval.csls_penalty import NEIGHBOURS
 
 TILE = 16
 

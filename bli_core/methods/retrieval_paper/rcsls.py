@@ -3,15 +3,15 @@
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.kernels.scores import multiply
-from bli_core.mapping import best_rotation
 from bli_core.methods.problem import Alignment, Problem
 from bli_core.methods.retrieval_paper.neighbours import neighbours, weighted_sums
 from bli_core.methods.retrieval_paper.presets import RCSLS
 from bli_core.methods.retrieval_paper.reporting import clamp_notes
 from bli_core.methods.retrieval_paper.spaces import linear_alignment, prepared
 from bli_core.progress import Progress
-from bli_core.retrieval.crowding import NEIGHBOURS
+from bli_core.retrieval.csls_penalty import NEIGHBOURS
 
 
 def rcsls(
@@ -20,7 +20,7 @@ def rcsls(
     settings, seeds = RCSLS[preset], problem.seeds
     preprocessing, source, target = prepared(problem, settings.centred)
     progress(0.0, "Fitting the rotation")
-    matrix = best_rotation(source[seeds[:, 0]], target[seeds[:, 1]], rng).astype(np.float32)
+    matrix = orthogonal_procrustes(source[seeds[:, 0]], target[seeds[:, 1]], rng).astype(np.float32)
     loss, gradient = rcsls_loss(matrix, source, target, seeds, settings.searched)
     rate = settings.rate
     for update in range(1, settings.updates + 1):

@@ -3,8 +3,9 @@
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
+from bli_core.kernels.mapping import unit_centre_unit
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.kernels.scores import multiply
-from bli_core.mapping import best_rotation, unit_centre_unit
 from bli_core.methods.retrieval_paper.noisy_matching import noisy_matches
 from bli_core.methods.retrieval_paper.presets import SelfLearning
 from bli_core.progress import Progress
@@ -21,7 +22,7 @@ def self_learn(
     progress: Progress,
 ) -> tuple[Indices, bool]:
     """The pairs that grow from the pairs `start`, and whether every stage came to rest."""
-    rotation = best_rotation(source[start[:, 0]], target[start[:, 1]], rng)
+    rotation = orthogonal_procrustes(source[start[:, 0]], target[start[:, 1]], rng)
     source, target = source[: settings.words], target[: settings.words]
     pairs, best, iteration, converged = start, -np.inf, 0, True
     for stage, keep in enumerate(KEEP_RATES):
@@ -33,7 +34,7 @@ def self_learn(
             mapped = multiply(source, rotation.astype(np.float32))
             targets, sources, objective = noisy_matches(mapped, target, keep, rng)
             previous, pairs = pairs, _both_directions(targets, sources)
-            rotation = best_rotation(source[pairs[:, 0]], target[pairs[:, 1]], rng)
+            rotation = orthogonal_procrustes(source[pairs[:, 0]], target[pairs[:, 1]], rng)
             stalled += 1
             if objective - best >= settings.gain:
                 best, stalled = objective, 0

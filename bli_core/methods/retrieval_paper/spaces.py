@@ -1,7 +1,7 @@
 """Preparing both spaces for a linear method, and wrapping up its matrices."""
 
 from bli_core.arrays import Floats
-from bli_core.mapping import UNIT, Mapping
+from bli_core.kernels.mapping import UNIT, Mapping
 from bli_core.methods.problem import Alignment, Problem
 
 

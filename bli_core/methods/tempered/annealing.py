@@ -7,18 +7,18 @@ import numpy as np
 
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import Scores
+from bli_core.kernels.whitening import PrincipalAxes
 from bli_core.methods.goat_paper.nodes import Nodes
 from bli_core.methods.tempered.priors import product_deviation, profile_affinity, rank_affinity
 from bli_core.methods.tempered.schedule import Phase, Schedule
 from bli_core.methods.tempered.soft_plan import SoftPlan
-from bli_core.methods.tempered.spectrum import Spectrum
 
 # Weighted seeds count for no more words than this, unless they are more.
 MOST_SEED_MASS = 300
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class AnnealingStep:
     """The plan of the leading free nodes and its log odds. The next step overwrites the plan."""
 
     phase: Phase
@@ -32,10 +32,10 @@ class Annealer:
 
     def __init__(self, nodes: Nodes) -> None:
         self.nodes = nodes
-        self.spectra = Spectrum.of(nodes.source), Spectrum.of(nodes.target)
+        self.spectra = PrincipalAxes.of(nodes.source), PrincipalAxes.of(nodes.target)
         self.free_words = len(nodes) - nodes.seeded
 
-    def run(self, schedule: Schedule) -> Iterator[Step]:
+    def run(self, schedule: Schedule) -> Iterator[AnnealingStep]:
         """The steps of all phases; none if every node is a seed."""
         if not self.free_words:
             return
@@ -50,11 +50,13 @@ class Annealer:
                 plan = step.plan
                 yield step
 
-    def _anneal(self, phase: Phase, plan: SoftPlan, prior: Floats) -> Iterator[Step]:
+    def _anneal(self, phase: Phase, plan: SoftPlan, prior: Floats) -> Iterator[AnnealingStep]:
         seeded, last_state = self.nodes.seeded, None
         seed_weight = max(min(phase.seed_weight, MOST_SEED_MASS / max(seeded, 1)), 1)
         dimensions = np.geomspace(*phase.dimensions, phase.steps).round().astype(int)
-        for number, sharpness in enumerate(np.geomspace(*phase.sharpness, phase.steps).tolist()):
+        for number, inverse_temperature in enumerate(
+            np.geomspace(*phase.inverse_temperature, phase.steps).tolist()
+        ):
             kept = min(dimensions[number], max(len(self.nodes) // phase.words_per_dimension, 2))
             source, target = (
                 side.flattened(slice(seeded + len(prior)), kept, phase.space_power)
@@ -70,9 +72,9 @@ class Annealer:
             # A word's own last match is part of the map, and would vote for itself.
             leverage = np.einsum("ij,ij->i", levered, source)[: len(plan), None]
             queries[: len(plan)] -= phase.own_share * leverage * images
-            log_odds = _log_odds(queries, target, sharpness, prior)
+            log_odds = _log_odds(queries, target, inverse_temperature, prior)
             plan, last_state = SoftPlan.balanced(log_odds, plan), state
-            yield Step(phase, number, plan, log_odds)
+            yield AnnealingStep(phase, number, plan, log_odds)
 
     def _free(self, phase: Phase) -> slice:
         return slice(self.nodes.seeded, self.nodes.seeded + phase.words)
@@ -106,8 +108,10 @@ def _tempering(state: Floats, power: float) -> Floats:
     return tempering
 
 
-def _log_odds(queries: Floats, targets: Floats, sharpness: float, prior: Floats) -> Scores:
-    queries = queries * (sharpness / product_deviation(queries, targets))
+def _log_odds(
+    queries: Floats, targets: Floats, inverse_temperature: float, prior: Floats
+) -> Scores:
+    queries = queries * (inverse_temperature / product_deviation(queries, targets))
 
     def rows(part: slice | Indices) -> Floats:
         block: Floats = queries[part] @ targets.T

@@ -3,8 +3,8 @@
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
+from bli_core.kernels.mapping import unit
 from bli_core.kernels.scores import Scores, multiply
-from bli_core.mapping import unit
 
 # Ranks among the first few dozen words differ by chance.
 RANK_OFFSET = 50

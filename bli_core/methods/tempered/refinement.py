@@ -6,13 +6,13 @@ import numpy as np
 
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import multiply
+from bli_core.kernels.whitening import PrincipalAxes
 from bli_core.methods.goat_paper.both_ways import best_both_ways
 from bli_core.methods.problem import Problem
 from bli_core.methods.retrieval_paper.final_map import distinct_words, sound_map
 from bli_core.methods.retrieval_paper.induction import with_seeds
 from bli_core.methods.retrieval_paper.presets import SOUND_SEEDS_PER_DIMENSION
 from bli_core.methods.tempered.schedule import RESTORING, REWEIGHTING
-from bli_core.methods.tempered.spectrum import Spectrum
 from bli_core.retrieval.space import SharedSpace
 
 
@@ -27,7 +27,7 @@ class Maps:
     def fitted(
         cls,
         problem: Problem,
-        spectra: tuple[Spectrum, Spectrum],
+        spectra: tuple[PrincipalAxes, PrincipalAxes],
         induced: Indices,
         rng: np.random.Generator,
         *,

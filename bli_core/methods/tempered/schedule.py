@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 class Phase:
     """A run of annealing steps on the `words` most frequent words a side, beside the seeds.
 
-    `dimensions` and `sharpness` grow geometrically from their first value to their second.
+    `dimensions` and `inverse_temperature` grow geometrically from the first value to the second.
     Singular values are raised to `space_power` in each space and to `map_power` in the map.
     The weights are those of a seed against one word, and of the two priors. `own_share` is how
     much of a word's vote for its own last match is taken away.
@@ -17,7 +17,7 @@ class Phase:
     words: int
     steps: int
     dimensions: tuple[int, int]
-    sharpness: tuple[float, float]
+    inverse_temperature: tuple[float, float]
     space_power: float
     map_power: float
     momentum: float
@@ -54,7 +54,7 @@ SEARCH = Phase(
     words=2500,
     steps=32,
     dimensions=(35, 80),
-    sharpness=(3.5, 4.6),
+    inverse_temperature=(3.5, 4.6),
     space_power=0.5,
     map_power=0.5,
     momentum=0.7,
@@ -70,7 +70,7 @@ LOOSENING = replace(
     name="Loosening",
     steps=18,
     dimensions=(80, 130),
-    sharpness=(4.0, 5.0),
+    inverse_temperature=(4.0, 5.0),
     space_power=0.0,
     map_power=1.0,
     profile_weight=0.0,
@@ -83,7 +83,7 @@ SHARPENING = Phase(
     words=CLOSED_WORDS,
     steps=8,
     dimensions=(130, 300),
-    sharpness=(5.0, 7.0),
+    inverse_temperature=(5.0, 7.0),
     space_power=0.2,
     map_power=0.8,
     momentum=0.0,

@@ -12,7 +12,7 @@ from bli_core.methods.goat_paper.graph_matching import NO_PAIRS
 from bli_core.methods.goat_paper.nodes import Nodes
 from bli_core.methods.problem import Alignment, Problem, Round
 from bli_core.methods.retrieval_paper.spaces import linear_alignment
-from bli_core.methods.tempered.annealing import Annealer, Step
+from bli_core.methods.tempered.annealing import Annealer, AnnealingStep
 from bli_core.methods.tempered.refinement import Maps, mutual_best
 from bli_core.methods.tempered.schedule import (
     ATTEMPTS,
@@ -34,7 +34,7 @@ class Attempt:
     maps: Maps
     verdict: Verdict
     rounds: tuple[Round, ...]
-    last_step: Step | None
+    last_step: AnnealingStep | None
 
 
 def tempered(problem: Problem, rng: np.random.Generator, progress: Progress) -> Alignment:
@@ -58,7 +58,7 @@ def solve(
     notes = _notes(best.verdict, tried, len(problem.seeds))
     return replace(
         linear_alignment(problem.normalisers, best.maps.matrices, notes, best.verdict.sound),
-        partners=_partners(problem, nodes, best) if problem.closed else None,
+        permutation=_permutation(problem, nodes, best) if problem.closed else None,
         rounds=best.rounds,
         collapsed=best.verdict.collapsed,
     )
@@ -134,21 +134,21 @@ def _round(problem: Problem, stage: str, passed: Indices, rows: Indices, best: I
     return Round(stage, passed.astype(np.int32), predictions)
 
 
-def _partners(problem: Problem, nodes: Nodes, attempt: Attempt) -> Indices:
+def _permutation(problem: Problem, nodes: Nodes, attempt: Attempt) -> Indices:
     """The seeds, and the best one-to-one matching of all other words."""
-    partners = np.full(len(problem.source), -1, np.int32)
-    partners[nodes.rows[: nodes.seeded]] = nodes.columns[: nodes.seeded]
+    permutation = np.full(len(problem.source), -1, np.int32)
+    permutation[nodes.rows[: nodes.seeded]] = nodes.columns[: nodes.seeded]
     if attempt.last_step is None:
-        return partners
-    rows = np.flatnonzero(partners < 0)
-    columns = np.setdiff1d(np.arange(len(problem.target)), partners)
+        return permutation
+    rows = np.flatnonzero(permutation < 0)
+    columns = np.setdiff1d(np.arange(len(problem.target)), permutation)
     if len(nodes) == len(problem.source):
         scores = Scores.of(np.concatenate(attempt.last_step.log_odds.map(lambda _, block: block)))
     else:
         space = attempt.maps.space()
         scores = Scores.product(space.source[rows], space.target[columns])
-    partners[rows] = columns[assign(scores).columns]
-    return partners
+    permutation[rows] = columns[assign(scores).columns]
+    return permutation
 
 
 def _notes(verdict: Verdict, attempts: int, seeds: int) -> tuple[str, ...]:

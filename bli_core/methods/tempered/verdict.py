@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
+from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.kernels.threads import single_threaded_blas
-from bli_core.mapping import best_rotation
+from bli_core.kernels.whitening import PrincipalAxes
 from bli_core.methods.problem import Alignment, Problem
 from bli_core.methods.tempered.refinement import mutual_best
-from bli_core.methods.tempered.spectrum import Spectrum
 from bli_core.retrieval.space import SharedSpace
 
 JUDGED_WORDS = 3000
@@ -74,7 +74,7 @@ def has_collapsed(problem: Problem, alignment: Alignment) -> bool:
 def judge(problem: Problem, space: SharedSpace) -> Verdict:
     """Judge the `space` into which a method mapped `problem`, by the most frequent words."""
     words = min(JUDGED_WORDS, len(space.source), len(space.target))
-    spectra = [Spectrum.of(side[:words]) for side in problem.normalised]
+    spectra = [PrincipalAxes.of(side[:words]) for side in problem.normalised]
     rank = min(side.rank for side in spectra)
     kept = min(round(DIMENSIONS_PER_ROOT_WORD * words**0.5), rank)
     source, target = (side.flattened(slice(None), kept, SPACE_POWER) for side in spectra)
@@ -93,7 +93,9 @@ def judge(problem: Problem, space: SharedSpace) -> Verdict:
 
 
 def _refitted(source: Floats, target: Floats, pairs: Indices, rng: np.random.Generator) -> _Refit:
-    turned = source @ best_rotation(source[pairs[:, 0]], target[pairs[:, 1]], rng).astype("f4")
+    turned = source @ orthogonal_procrustes(source[pairs[:, 0]], target[pairs[:, 1]], rng).astype(
+        "f4"
+    )
     answers, mutual = mutual_best(turned, target)
     cosines = np.einsum("ij,ij->i", turned[mutual[:, 0]], target[mutual[:, 1]])
     return _Refit(answers, mutual, float(cosines.sum()) / max(len(mutual), 1))

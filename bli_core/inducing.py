@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from bli_core.errors import InputError
+from bli_core.evaluation.protocols import check_counts
+from bli_core.evaluation.run import Settings
 from bli_core.inputs.bundled import bundled_languages, bundled_partners
 from bli_core.inputs.dictionary import Columns, Dictionary, Pair
 from bli_core.inputs.limits import DEFAULT_WORDS
@@ -15,8 +17,6 @@ from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.ranking import rank_translations
 from bli_core.lexicon.seeds import seed_rows, word_pairs
 from bli_core.progress import Progress, silent
-from bli_core.protocols import check_counts
-from bli_core.run import Settings
 
 
 def induce(

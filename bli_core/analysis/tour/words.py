@@ -5,13 +5,14 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.arrays import Floats, Indices
 from bli_core.inputs.bundled import bundled_dictionary, bundled_vectors
+from bli_core.inputs.coarse_words import CoarseWords
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import one_to_one
 from bli_core.inputs.vectors import Vectors
-from bli_core.mapping import best_rotation, unit_centre_unit
+from bli_core.kernels.mapping import unit_centre_unit
+from bli_core.kernels.procrustes import orthogonal_procrustes
 
 # Every bundled dictionary has this many one-to-one pairs. Those after the seeds are the test.
 PAIRS = 1500
@@ -27,7 +28,7 @@ def _normalised(code: str) -> Vectors:
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class TourWords:
     """Two bundled languages by code, normalised, with their first one-to-one pairs.
 
     A place is a pair's position in `pairs`.
@@ -68,7 +69,7 @@ class Lexicon:
 
     def rotation(self, seeds: int = SEEDS) -> Floats:
         """Procrustes on the first pairs."""
-        found = best_rotation(*self.vectors(slice(seeds)), np.random.default_rng(0))
+        found = orthogonal_procrustes(*self.vectors(slice(seeds)), np.random.default_rng(0))
         return found.astype(np.float32)
 
     def topics(self, word: str) -> Indices:

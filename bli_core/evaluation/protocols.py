@@ -4,11 +4,11 @@ import numpy as np
 
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
+from bli_core.evaluation.task import Recipe, Task
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary, one_to_one
 from bli_core.inputs.spelling import caseless
 from bli_core.inputs.vectors import Vectors
-from bli_core.task import Recipe, Task
 
 MOST_SPLIT_TEST_WORDS = 1500
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
-from bli_core.mapping import unit
+from bli_core.kernels.mapping import unit
 
 # Flattening would blow up the noise along weaker axes than this share of the strongest.
 VARIANCE_FLOOR = 1e-3
@@ -14,7 +14,7 @@ EMPTY_AXIS = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class Spectrum:
+class PrincipalAxes:
     """Principal `axes` as columns, strongest first, and the words' centred `coordinates`."""
 
     axes: Floats
@@ -22,7 +22,7 @@ class Spectrum:
     coordinates: Floats
 
     @classmethod
-    def of(cls, vectors: Floats) -> "Spectrum":
+    def of(cls, vectors: Floats) -> "PrincipalAxes":
         centred = vectors - vectors.mean(axis=0)
         variances, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
         variances = variances[::-1] / variances[-1] if variances[-1] > 0 else np.ones(len(axes))

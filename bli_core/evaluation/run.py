@@ -10,6 +10,8 @@ import numpy as np
 
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.errors import InputError
+from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.task import Task
 from bli_core.inputs import limits
 from bli_core.kernels.scores import HELD_ENTRIES, PLAN_ENTRIES
 from bli_core.kernels.threads import single_threaded_blas
@@ -21,8 +23,6 @@ from bli_core.progress import Progress, part, silent
 from bli_core.retrieval.round_trips import RoundTrips
 from bli_core.retrieval.settings import DEPTH, Retrieval
 from bli_core.retrieval.space import SharedSpace
-from bli_core.scoring import Score
-from bli_core.task import Task
 
 
 @dataclass(frozen=True)
@@ -123,11 +123,13 @@ def run_method(task: Task, settings: Settings | str, progress: Progress = silent
     progress(0.9, "Translating")
     space, rows = shared_space(task, alignment), task.test_rows
     candidates, scores = retrieve(space, rows, settings.retrieval or Retrieval())
-    partners = alignment.partners if settings.retrieval is None else None
-    if partners is not None:
-        candidates, scores = _put_first(space, rows, partners[rows], candidates, scores)
+    permutation = alignment.permutation if settings.retrieval is None else None
+    if permutation is not None:
+        candidates, scores = _put_first(space, rows, permutation[rows], candidates, scores)
     seconds = time.perf_counter() - started
-    result = Result(alignment, candidates, scores.astype(np.float32), partners is not None, seconds)
+    result = Result(
+        alignment, candidates, scores.astype(np.float32), permutation is not None, seconds
+    )
     return Run(settings.run_id(task), task, settings, result)
 
 

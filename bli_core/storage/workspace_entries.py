@@ -1,4 +1,4 @@
-"""The JSON files that describe the languages and dictionaries added to a shelf."""
+"""The JSON files that describe the languages and dictionaries added to a workspace."""
 
 import hashlib
 import json
@@ -58,7 +58,7 @@ def encoded(entry: Entry) -> bytes:
 
 
 def read_entries(folder: Path, kind: type[Entry]) -> tuple[dict[str, Entry], dict[Path, str]]:
-    """A shelf's entries by name, and why each of its other files cannot be read."""
+    """A workspace's entries by name, and why each of its other files cannot be read."""
     entries, problems = {}, {}
     for path in files_in(folder / _FOLDERS[kind], "*.json"):
         try:

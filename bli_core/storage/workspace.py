@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from pathlib import Path
 
+from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
 from bli_core.inputs import bundled
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import format_size
 from bli_core.inputs.spelling import caseless
 from bli_core.inputs.vectors import Vectors
-from bli_core.storage.atomic import atomic_write
-from bli_core.storage.shelf_entries import (
+from bli_core.storage.store import BUILT_FILES, Store, files_in
+from bli_core.storage.workspace_entries import (
     AddedDictionary,
     AddedLanguage,
     Entry,
@@ -22,7 +23,6 @@ from bli_core.storage.shelf_entries import (
     entry_path,
     read_entries,
 )
-from bli_core.storage.store import BUILT_FILES, Store, files_in
 
 BUNDLED = "bundled"
 LOCAL = "local"
@@ -31,7 +31,7 @@ VISITOR_BYTES = 500_000_000
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Workspace:
     """`owner` is "local" for the person at this machine, and a random name for each visitor."""
 
     owner: str = LOCAL
@@ -55,7 +55,7 @@ class Shelf:
         return [name for name in names if name.isascii() and name.isalnum() and len(name) <= 64]
 
     def used_bytes(self) -> int:
-        """The size of every file that this shelf needs, whether or not others need it too."""
+        """The size of every file that this workspace needs, whether or not others need it too."""
         return _total_size(self._files())
 
     def require_room(self, size: int, vectors: Iterable[Vectors] = ()) -> None:

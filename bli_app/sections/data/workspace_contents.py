@@ -13,32 +13,33 @@ from bli_app.ui.notices import draw_notices
 from bli_app.ui.widgets import heading, notes, plain, table
 from bli_core.inputs.bundled import bundled_catalog
 from bli_core.inputs.limits import format_size
-from bli_core.storage.shelf import VISITOR_BYTES, Shelf
-from bli_core.storage.shelf_entries import AddedDictionary, AddedLanguage
+from bli_core.storage.workspace import VISITOR_BYTES, Workspace
+from bli_core.storage.workspace_entries import AddedDictionary, AddedLanguage
 
 
 def draw_problems() -> None:
-    shelf = session.shelf()
-    if problems := shelf.problems():
+    workspace = session.workspace()
+    if problems := workspace.problems():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.warning("  \n".join(map(plain, problems)))
             if st.button("Discard", key="discard-unreadable"):
                 question = "Discard the added data that cannot be read? Saved runs stay whole."
-                confirm(question, "Discard", shelf.discard_unreadable)
+                confirm(question, "Discard", workspace.discard_unreadable)
 
 
 def draw_allowance() -> None:
-    if (shelf := session.shelf()).is_visitors:
+    if (workspace := session.workspace()).is_visitors:
         st.caption(
             "Only this browser sees your data, runs and dictionaries. They take "
-            f"{format_size(shelf.used_bytes())} of the {format_size(VISITOR_BYTES)} you may keep."
+            f"{format_size(workspace.used_bytes())} of the {format_size(VISITOR_BYTES)} "
+            "you may keep."
         )
 
 
 def draw_added_data() -> None:
-    shelf = session.shelf()
+    workspace = session.workspace()
     draw_notices()
-    languages, dictionaries = shelf.added_languages(), shelf.added_dictionaries()
+    languages, dictionaries = workspace.added_languages(), workspace.added_dictionaries()
     if not (languages or dictionaries):
         st.info("Nothing has been added yet. What you add is kept between starts.")
         return
@@ -46,11 +47,11 @@ def draw_added_data() -> None:
     with left:
         heading("Languages", "The sidebar offers one once a dictionary joins it to another.")
         for language in languages.values():
-            _draw_language(shelf, language)
+            _draw_language(workspace, language)
     with right:
         heading("Dictionaries", "Each serves both directions, for seeds or as test words.")
         for dictionary in dictionaries.values():
-            _draw_dictionary(shelf, dictionary)
+            _draw_dictionary(workspace, dictionary)
 
 
 def draw_bundled_data() -> None:
@@ -71,19 +72,19 @@ def draw_bundled_data() -> None:
     table(frame, "bundled-dictionaries", columns=counts, rows=len(frame))
 
 
-def _draw_language(shelf: Shelf, language: AddedLanguage) -> None:
+def _draw_language(workspace: Workspace, language: AddedLanguage) -> None:
     with st.container(border=True, gap="xsmall"):
         facts = f"{language.words:,} words, {language.dimension:,} dimensions"
-        _draw_row("language", language.name, facts, shelf.remove_language)
+        _draw_row("language", language.name, facts, workspace.remove_language)
         notes(language.notes)
 
 
-def _draw_dictionary(shelf: Shelf, dictionary: AddedDictionary) -> None:
+def _draw_dictionary(workspace: Workspace, dictionary: AddedDictionary) -> None:
     pair = (dictionary.source, dictionary.target)
-    missing = [name for name in pair if name not in shelf.languages()]
+    missing = [name for name in pair if name not in workspace.languages()]
     with st.container(border=True, gap="xsmall"):
         facts = f"{_joined(*pair)}, {len(dictionary.pairs):,} pairs"
-        _draw_row("dictionary", dictionary.name, facts, shelf.remove_dictionary, not missing)
+        _draw_row("dictionary", dictionary.name, facts, workspace.remove_dictionary, not missing)
         notes([*(f"Add {name} again to use it." for name in missing), *dictionary.notes])
 
 

@@ -15,7 +15,7 @@ GROUP_WORDS = 512
 SEARCHED_SHARE = 0.03
 
 
-class Crowding:
+class CSLSPenalty:
     """The crowding of `words` by `others`, each computed when it is first asked for."""
 
     def __init__(self, words: Floats, others: Floats, neighbours: int = NEIGHBOURS) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from bli_core.run import Run
-from bli_core.scoring import Score
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.task import Task
 from bli_core.shell import command_line
-from bli_core.task import Task
 
 RANKS = (1, 5, 10)
 COLLAPSED = "collapsed"

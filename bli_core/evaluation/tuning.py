@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from bli_core.errors import InputError
+from bli_core.evaluation.run import Run, Settings, run_method
+from bli_core.evaluation.task import Task
 from bli_core.progress import Progress, silent
 from bli_core.retrieval.round_trips import RoundTrips
 from bli_core.retrieval.settings import Retrieval
-from bli_core.run import Run, Settings, run_method
-from bli_core.task import Task
 
 HELD_OUT_EVERY = 5
 

@@ -9,10 +9,10 @@ from functools import lru_cache
 import numpy as np
 
 from bli_core.arrays import Indices, Mask
+from bli_core.evaluation.task import Task
 from bli_core.inputs.bundled import DATA, bundled_languages
 from bli_core.inputs.spelling import caseless
 from bli_core.inputs.vectors import Vectors
-from bli_core.task import Task
 
 
 @lru_cache(maxsize=32)

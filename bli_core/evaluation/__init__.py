@@ -1,0 +1,1 @@
+"""Protocols, runs and scores. This is the only layer that holds test pairs."""
