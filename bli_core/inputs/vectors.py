@@ -38,7 +38,7 @@ class Vectors:
     def __post_init__(self) -> None:
         name = readable(str(self.name))
         words = _checked_words(self.words, name)
-        matrix = _checked_matrix(self.matrix, words, name)
+        matrix = checked_matrix(self.matrix, name, words)
         vars(self).update(name=name, words=words, matrix=matrix, notes=tuple(self.notes))
 
     @classmethod
@@ -116,11 +116,11 @@ def alphabet_cut(kept: Vectors) -> InputError:
     )
 
 
-def usable_rows(matrix: Floats) -> Mask:
+def usable_rows(matrix: Floats, *, allow_zeros: bool = False) -> Mask:
     """Judged by the squared length, which is what normalising has to compute."""
     with np.errstate(all="ignore"):
         squares = np.einsum("ij,ij->i", matrix, matrix)
-    usable: Mask = np.isfinite(squares) & (squares > 0)
+    usable: Mask = np.isfinite(squares) & (allow_zeros | (squares > 0))
     return usable
 
 
@@ -139,7 +139,10 @@ def _checked_words(given: object, name: str) -> tuple[str, ...]:
     return words
 
 
-def _checked_matrix(given: object, words: tuple[str, ...], name: str) -> Floats:
+def checked_matrix(
+    given: object, name: str, words: tuple[str, ...] | None = None, *, allow_zeros: bool = False
+) -> Floats:
+    """`given` as a C-ordered float32 matrix of finite, non-zero rows, one for each of `words`."""
     wanted = "Give a dense matrix of real numbers, with one row a word."
     try:
         matrix = np.asarray(given)
@@ -147,14 +150,16 @@ def _checked_matrix(given: object, words: tuple[str, ...], name: str) -> Floats:
         raise InputError(f"{name}: the rows differ in length. {wanted}") from error
     if matrix.dtype.kind not in "fiub" or matrix.ndim != 2 or not matrix.shape[1]:
         raise InputError(f"{name}: the matrix is {matrix.dtype} of shape {matrix.shape}. {wanted}")
-    if len(matrix) != len(words):
+    if words is not None and len(matrix) != len(words):
         raise InputError(f"{name} has {len(words):,} words but {len(matrix):,} rows. {wanted}")
     with np.errstate(over="ignore"):
         matrix = np.ascontiguousarray(matrix, np.float32)
-    if len(unusable := np.flatnonzero(~usable_rows(matrix))):
+    if len(unusable := np.flatnonzero(~usable_rows(matrix, allow_zeros=allow_zeros))):
+        first = f"row {unusable[0]:,}"
+        if words is not None:
+            first = f"that of {excerpt(words[unusable[0]])} ({first})"
         raise InputError(
-            f"{name} has vectors that are all zero, NaN, infinite or too large for float32: "
-            f"{len(unusable):,}, first that of {excerpt(words[unusable[0]])} "
-            f"(row {unusable[0]:,}). Leave those words out."
+            f"{name} has vectors that are {'' if allow_zeros else 'all zero, '}NaN, infinite or "
+            f"too large for float32: {len(unusable):,}, first {first}. Leave those words out."
         )
     return matrix
