@@ -9,20 +9,18 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from bli_app.commands.terminal import clear_progress, readers_may_leave
-from bli_core.errors import InputError
-
-COMMANDS = (
-    "app",
-    "evaluate",
-    "induce",
-    "sweep",
-    "inspect",
-    "download",
-    "runs",
-    "methods",
-    "similarity",
-)
+# Each is a module in `commands/`. Only the chosen one is imported, which keeps `bli --help` quick.
+COMMANDS = {
+    "app": "Open the explorer in a browser.",
+    "evaluate": "Run a method and score its translations.",
+    "induce": "Build a dictionary from a few known pairs, or none.",
+    "sweep": "Run a grid of experiments, or rebuild one of the papers' tables.",
+    "inspect": "Show what is understood of a vector file or a dictionary.",
+    "download": "Download fastText vectors or a MUSE dictionary.",
+    "runs": "List, export, import, repeat and delete saved runs.",
+    "methods": "List the methods and their options.",
+    "similarity": "Measure how alike two languages' spaces are in shape.",
+}
 BAD_INPUT = 2
 INTERRUPTED = 130
 
@@ -35,15 +33,29 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     # Spares the exit its search of numba's many objects for cycles: a quarter of the start-up.
     atexit.register(gc.freeze)
+    try:
+        return _run(_parse(sys.argv[1:] if argv is None else argv))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="bli", description="Induce bilingual lexicons and explore them.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name in COMMANDS:
-        module = import_module(f"bli_app.commands.{name}")
-        summary = (module.__doc__ or "").partition("\n")[0]
+    chosen = next((word for word in argv if word in COMMANDS), None)
+    for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        module.add_arguments(command)
-        command.set_defaults(handler=module.run)
-    arguments = parser.parse_args(argv)
+        if name == chosen:
+            module = import_module(f"bli_app.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(handler=module.run)
+    return parser.parse_args(argv)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from bli_app.commands.terminal import clear_progress, readers_may_leave
+    from bli_core.errors import InputError
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     with readers_may_leave():
@@ -53,8 +65,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             clear_progress()
             print(f"bli: {_reason(error)}", file=sys.stderr)
             return BAD_INPUT
-        except KeyboardInterrupt:
-            return INTERRUPTED
 
 
 def _reason(error: Exception) -> str:

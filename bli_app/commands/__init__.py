@@ -1,1 +1,1 @@
-"""One module for each `bli` command. They import numerics only when they run."""
+"""One module for each `bli` command, with `add_arguments(parser)` and `run(arguments)`."""

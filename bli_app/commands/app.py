@@ -2,6 +2,8 @@
 
 import argparse
 
+from bli_app.server.launch import serve
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
@@ -27,7 +29,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bli_app.server.launch import serve
-
     serve(arguments.host, arguments.port, arguments.shared, arguments.allow_host)
     return 0

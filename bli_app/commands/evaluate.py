@@ -8,7 +8,11 @@ from typing import Any
 
 from bli_app.commands.flags import add_languages, add_reading, reading, seed_count
 from bli_app.commands.terminal import clear_progress, stderr_progress
+from bli_core import SavedRuns, Settings, load_task, run_method, summarise
 from bli_core.errors import InputError
+from bli_core.evaluation.report import COLLAPSE_MEANING
+from bli_core.evaluation.run import check_runnable, expected_seconds
+from bli_core.evaluation.tuning import best_retrieval, held_out_run
 from bli_core.methods.registry import METHODS
 from bli_core.retrieval.settings import RULES, SIMILARITIES, Retrieval
 
@@ -63,9 +67,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bli_core import Settings, load_task, run_method, summarise
-    from bli_core.evaluation.run import check_runnable, expected_seconds
-
     given = {name: getattr(arguments, f"option_{name}") for name in OPTION_NAMES}
     options = {name: value for name, value in given.items() if value is not None}
     retrieval = _retrieval(arguments)
@@ -87,8 +88,6 @@ def run(arguments: argparse.Namespace) -> int:
     if seconds >= NOTEWORTHY_SECONDS:
         print(f"This should take about {seconds:,.0f} s on two cores.", file=sys.stderr)
     if arguments.tune and retrieval:
-        from bli_core.evaluation.tuning import best_retrieval, held_out_run
-
         held_out = held_out_run(task, settings, progress)
         tuned = best_retrieval(held_out, retrieval.rule, retrieval.similarity)
         settings = replace(settings, retrieval=tuned)
@@ -104,8 +103,6 @@ def run(arguments: argparse.Namespace) -> int:
             )
         )
     if arguments.save:
-        from bli_core import SavedRuns
-
         SavedRuns().save(finished)
         print(f"Saved as run {finished.id}.", file=sys.stderr)
     return 0
@@ -126,8 +123,6 @@ def _retrieval(arguments: argparse.Namespace) -> Retrieval | None:
 
 
 def _report(summary: dict[str, Any], retrieval: str) -> str:
-    from bli_core.evaluation.report import COLLAPSE_MEANING
-
     lines = [
         f"{METHODS[summary['method']].label} with {retrieval}, "
         f"{summary['source']} to {summary['target']}, {summary['protocol']} protocol",

@@ -7,7 +7,11 @@ from pathlib import Path
 from bli_app.commands.flags import add_languages, reading, seed_count
 from bli_app.commands.outputs import reserved
 from bli_app.commands.terminal import clear_progress, stderr_progress
+from bli_core import AlignmentFailed, Settings, induce
 from bli_core.errors import InputError
+from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.inputs.sources import expanded
+from bli_core.lexicon.confidence import CONFIDENT
 from bli_core.lexicon.formats import DEFAULT_TOP, MOST_TRANSLATIONS, format_of
 from bli_core.methods.registry import METHODS
 
@@ -54,8 +58,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bli_core.inputs.sources import expanded
-
     out = expanded(arguments.out)
     inputs = (arguments.source, arguments.target, arguments.dictionary)
     if not 0 <= arguments.min_confidence <= 1:
@@ -66,10 +68,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _build(arguments: argparse.Namespace, out: Path) -> int:
-    from bli_core import AlignmentFailed, Settings, induce
-    from bli_core.inputs.limits import DEFAULT_WORDS
-    from bli_core.lexicon.confidence import CONFIDENT
-
     try:
         lexicon = induce(
             arguments.source,

@@ -5,14 +5,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from bli_core.errors import InputError
 
 
 @contextmanager
 def reserved(out: Path, force: bool, inputs: Iterable[Path] = ()) -> Iterator[None]:
     """Keep other commands from `out`, and find what would stop the writing before any work."""
-    from filelock import FileLock, Timeout
-
     if out.is_dir():
         raise InputError(f"{out} is a folder. Give the name of a file in it.")
     if not out.parent.is_dir():

@@ -7,6 +7,10 @@ from dataclasses import asdict
 
 from bli_app.commands.flags import add_languages, reading
 from bli_app.commands.terminal import clear_progress, stderr_progress
+from bli_core.analysis.isomorphism import measure_isomorphism
+from bli_core.inputs.bundled import bundled_partners
+from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.sources import load_dictionary, load_vectors
 
 MEASURES = {
     "eigenvector_similarity": ("Eigenvector similarity", "lower"),
@@ -21,11 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bli_core.analysis.isomorphism import measure_isomorphism
-    from bli_core.inputs.bundled import bundled_partners
-    from bli_core.inputs.dictionary import Dictionary
-    from bli_core.inputs.sources import load_dictionary, load_vectors
-
     progress = stderr_progress()
     source = load_vectors(arguments.source, progress=progress)
     target = load_vectors(arguments.target, progress=progress)
