@@ -1,10 +1,11 @@
-"""Running row blocks on all cores."""
+"""Running row blocks on all cores. Any number of threads may do so at once."""
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -17,29 +18,88 @@ BLOCK_ROWS = 256
 THREADS = min(os.cpu_count() or 1, 16)
 
 
-@cache
-def _pool_and_lock(process: int) -> tuple[ThreadPoolExecutor, AbstractContextManager[bool]]:
-    """One pair for each process: a forked child has none of its parent's threads."""
-    return ThreadPoolExecutor(THREADS, thread_name_prefix="bli-blocks"), threading.RLock()
+class _Threads:
+    """What the threads of one process share."""
+
+    def __init__(self) -> None:
+        self.renew()
+
+    def renew(self) -> None:
+        self.helpers = ThreadPoolExecutor(max(THREADS - 1, 1), "bli-blocks")
+        # threadpoolctl lets only the thread that set OpenBLAS's limit lift it, and the first
+        # caller to come need not be the last to leave. So a thread of its own does both.
+        self.limiter = ThreadPoolExecutor(1, "bli-blas-limit")
+        self.limit = ExitStack()
+        self.callers: set[object] = set()
+        self.lock = threading.Lock()
+
+
+_threads = _Threads()
+if hasattr(os, "register_at_fork"):
+    # A forked child has none of its parent's threads.
+    os.register_at_fork(after_in_child=_threads.renew)
 
 
 @cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController()
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _one_thread() -> AbstractContextManager[object]:
+    limit: AbstractContextManager[object] = _blas().limit(limits=1)
+    return limit
 
 
 @contextmanager
 def single_threaded_blas() -> Iterator[None]:
-    """Keep BLAS to one thread: its idle threads spin, and would take the cores from ours."""
-    # The setting belongs to the process, so callers on different threads take turns.
-    with _pool_and_lock(os.getpid())[1], _libraries().limit(limits=1, user_api="blas"):
-        yield
+    """Keep BLAS to one thread: its idle threads spin, and would take the cores from ours.
+
+    A limit that belongs to the whole process, as OpenBLAS's does, lasts until the last caller
+    leaves. Callers do not wait for each other.
+    """
+    caller = object()
+    try:
+        with _threads.lock:
+            _threads.callers.add(caller)
+            if len(_threads.callers) == 1:
+                _threads.limiter.submit(
+                    lambda: _threads.limit.enter_context(_one_thread())
+                ).result()
+        with _one_thread():  # MKL's limit is each thread's own.
+            yield
+    finally:
+        with _threads.lock:
+            _threads.callers.discard(caller)
+            if not _threads.callers:
+                _threads.limiter.submit(_threads.limit.close).result()
 
 
 def map_row_blocks(work: Callable[[slice], T], rows: int, block_rows: int = BLOCK_ROWS) -> list[T]:
-    """The results of `work` on each block of rows, in order. `work` must not call this again."""
+    """The results of `work` on each block of rows, in order.
+
+    The calling thread takes blocks too, so it gets on while the pool is busy with another's.
+    """
     if rows <= block_rows:
         return [work(slice(0, rows))]
-    blocks = [slice(start, min(start + block_rows, rows)) for start in range(0, rows, block_rows)]
+    starts = range(0, rows, block_rows)
+    stops = [None] * THREADS
+    waiting = deque([*starts, *stops])
+    results: dict[int, T] = {}
+
+    def take_blocks() -> None:
+        try:
+            while (start := waiting.popleft()) is not None:
+                results[start] = work(slice(start, min(start + block_rows, rows)))
+        finally:
+            waiting.extendleft(stops)  # After an error or Ctrl-C, the others stop too.
+
     with single_threaded_blas():
-        return list(_pool_and_lock(os.getpid())[0].map(work, blocks))
+        helpers = [_threads.helpers.submit(take_blocks) for _ in starts[1:THREADS]]
+        try:
+            take_blocks()
+        finally:
+            started = [helper for helper in helpers if not helper.cancel()]
+            wait(started)
+    for helper in started:
+        helper.result()
+    return [results[start] for start in starts]
