@@ -27,7 +27,6 @@ from bli_core.inputs.bundled import bundled_dictionary, bundled_partners
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.dictionary_files import read_dictionary
-from bli_core.inputs.sources import load_vectors
 from bli_core.inputs.vectors import Vectors
 from bli_core.kernels.whitening import PrincipalAxes
 from bli_core.lexicon.aligning import AlignmentFailed, sound_alignment
@@ -35,6 +34,7 @@ from bli_core.lexicon.candidates import find_candidates
 from bli_core.lexicon.confidence import CONFIDENT, HIGHEST, WEIGHTS, Weights, ranked
 from bli_core.lexicon.features import features
 from bli_core.lexicon.held_out import HeldOut
+from bli_core.loading import load_vectors
 from bli_core.progress import silent
 
 # MUSE's en-zh is left out: it lists traditional characters, and the vectors hold simplified ones.

@@ -13,7 +13,7 @@ from dataclasses import replace
 from benchmarks.measuring import alone
 from bli_core import Run, load_task, run_method
 from bli_core.evaluation.task import Task
-from bli_core.inputs.sources import load_vectors
+from bli_core.loading import load_vectors
 
 
 def whole_graphs(source: str, target: str, dictionary: str, words: int, seeds: int) -> Task:

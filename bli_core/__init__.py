@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from bli_core.evaluation.run import run_method as run_method
     from bli_core.inducing import induce as induce
     from bli_core.inputs.dictionary import Dictionary as Dictionary
-    from bli_core.inputs.sources import load_dictionary as load_dictionary
-    from bli_core.inputs.sources import load_vectors as load_vectors
     from bli_core.inputs.vectors import Vectors as Vectors
     from bli_core.lexicon.aligning import AlignmentFailed as AlignmentFailed
     from bli_core.lexicon.decisions import Decision as Decision
     from bli_core.lexicon.entries import Lexicon as Lexicon
+    from bli_core.loading import load_dictionary as load_dictionary
     from bli_core.loading import load_task as load_task
+    from bli_core.loading import load_vectors as load_vectors
     from bli_core.methods.registry import METHODS as METHODS
     from bli_core.retrieval.settings import Reranking as Reranking
     from bli_core.retrieval.settings import Retrieval as Retrieval
@@ -38,13 +38,12 @@ if TYPE_CHECKING:
 _MODULES = {
     "errors": ["InputError"],
     "inputs.dictionary": ["Dictionary"],
-    "inputs.sources": ["load_dictionary", "load_vectors"],
     "inputs.vectors": ["Vectors"],
     "lexicon.aligning": ["AlignmentFailed"],
     "lexicon.decisions": ["Decision"],
     "lexicon.entries": ["Lexicon"],
     "inducing": ["induce"],
-    "loading": ["load_task"],
+    "loading": ["load_dictionary", "load_task", "load_vectors"],
     "methods.registry": ["METHODS"],
     "evaluation.report": ["summarise"],
     "retrieval.settings": ["Reranking", "Retrieval"],

@@ -1,81 +1,224 @@
-"""From names and files to a task, in one call."""
+"""The one loader: from names, paths and objects to vectors, dictionaries and tasks.
 
+A string is tried as a path unless a `workspace` is given, so a server must always give one.
+"""
+
+import logging
 from pathlib import Path
+from typing import TypeAlias
 
 from bli_core.errors import InputError
-from bli_core.evaluation.protocols import closed_task, open_task
+from bli_core.evaluation.protocols import SeedCount, TaskData, chosen_protocol
 from bli_core.evaluation.task import Protocol, Task
+from bli_core.inputs.conversion import DictionaryLike, VectorsLike, as_dictionary, as_vectors
 from bli_core.inputs.dictionary import Columns, Dictionary, OpenQuestion
+from bli_core.inputs.dictionary_files import read_dictionary
+from bli_core.inputs.file_names import expanded, with_folder
 from bli_core.inputs.limits import DEFAULT_WORDS
-from bli_core.inputs.sources import load_dictionary, load_vectors
+from bli_core.inputs.vector_files import ALPHABETICAL
 from bli_core.inputs.vectors import Vectors
 from bli_core.progress import Progress, silent
+from bli_core.storage.vector_cache import open_vectors
+from bli_core.storage.workspace import BUNDLED, Workspace
+
+VectorsReference: TypeAlias = VectorsLike | Path | str
+DictionaryReference: TypeAlias = DictionaryLike | Path | str | None
+
+
+def load_vectors(
+    reference: VectorsReference,
+    *,
+    max_words: int = DEFAULT_WORDS,
+    workspace: Workspace | None = None,
+    progress: Progress = silent,
+) -> Vectors:
+    """Load one language's word vectors.
+
+    Parameters
+    ----------
+    reference : str, Path, Vectors or gensim's KeyedVectors
+        A bundled language's code, else a vector file, else the name of an added language.
+    max_words : int
+        How many of the first words to load. `Vectors` and `KeyedVectors` are kept whole.
+    workspace : Workspace, optional
+        If given, a string is only ever a name in this workspace, and never a path.
+
+    Examples
+    --------
+    >>> load_vectors("de", max_words=1000)
+    Vectors('de', 1,000 words, 300 dimensions)
+    """
+    if not isinstance(reference, Path | str):
+        return as_vectors(reference, "vectors")
+    if workspace and isinstance(reference, str):
+        return workspace.vectors(reference).most_frequent(max_words)
+    local, path = Workspace(), expanded(reference)
+    if isinstance(reference, str) and reference in local.languages():
+        if reference not in local.added_languages() or not path.is_file():
+            return load_vectors(reference, max_words=max_words, workspace=local)
+    elif not path.exists():
+        raise InputError(
+            f"{reference} is neither a file nor one of {', '.join(local.languages())}."
+        )
+    vectors = open_vectors(path, max_words=max_words, progress=progress)
+    if vectors.alphabetical:  # The notes come only with a result, which may be minutes away.
+        logging.getLogger(__name__).warning("%s: %s", vectors.name, ALPHABETICAL)
+    return vectors
+
+
+def load_dictionary(
+    reference: DictionaryReference,
+    source: VectorsLike,
+    target: VectorsLike,
+    *,
+    columns: Columns | None = None,
+    encoding: str | None = None,
+    workspace: Workspace | None = None,
+) -> Dictionary:
+    """Load translations from `source` to `target`.
+
+    Parameters
+    ----------
+    reference : str, Path, Dictionary, list of pairs, dict or None
+        A file, else the name of an added dictionary. None is the two languages' bundled one.
+        A dict maps each word to a translation or to a list of them.
+    source, target : Vectors or gensim's KeyedVectors
+        Their words settle what a file leaves open, such as where to split `ice cream Eis`.
+    columns : str or pair, optional
+        The word's column and the translation's, by number from 1 or by title, as in "1,3".
+    encoding : str, optional
+        That of a file which is not UTF-8, such as "cp1252".
+    workspace : Workspace, optional
+        As in `load_vectors`.
+
+    Examples
+    --------
+    >>> load_dictionary({"dog": ["Hund", "Rüde"]}, load_vectors("en"), load_vectors("de")).pairs
+    (('dog', 'Hund'), ('dog', 'Rüde'))
+    """
+    source, target = as_vectors(source, "source"), as_vectors(target, "target")
+    is_name = isinstance(reference, str) and (
+        workspace is not None
+        or (
+            reference in Workspace().dictionaries(source.name, target.name)
+            and not (expanded(reference).is_file() or columns or encoding)
+        )
+    )
+    if isinstance(reference, Path | str) and not is_name:
+        return read_dictionary(
+            expanded(reference), source=source, target=target, columns=columns, encoding=encoding
+        )
+    if columns or encoding:
+        raise InputError("Columns and an encoding can be given only with a dictionary's file.")
+    if isinstance(reference, str | None):
+        name = BUNDLED if reference is None else reference
+        return (workspace or Workspace()).dictionary(name, source.name, target.name)
+    return as_dictionary(reference, "the list")
 
 
 def load_task(
-    source: Vectors | Path | str,
-    target: Vectors | Path | str,
+    source: VectorsReference,
+    target: VectorsReference,
     *,
-    seeds: int | None,
-    dictionary: Dictionary | Path | str | None = None,
-    test: Dictionary | Path | str | None = None,
+    seeds: SeedCount,
+    dictionary: DictionaryReference = None,
+    test: DictionaryReference = None,
     protocol: Protocol | None = None,
     vocabulary: int | None = None,
     columns: Columns | None = None,
     encoding: str | None = None,
     test_columns: Columns | None = None,
     test_encoding: str | None = None,
+    workspace: Workspace | None = None,
     progress: Progress = silent,
 ) -> Task:
-    """A task on bundled languages, files or objects. `seeds=None` takes every pair.
+    """Load two languages, and split their dictionary into seeds and test pairs.
 
-    The protocol is open if there is a `test` dictionary, and otherwise closed. `columns` and
-    `encoding` say how to read a file that leaves them open, as in `read_dictionary`.
+    Parameters
+    ----------
+    source, target : str, Path, Vectors or gensim's KeyedVectors
+        As in `load_vectors`.
+    seeds : int, "all" or None
+        How many of the first one-to-one pairs a method is given. "all" and None give every pair.
+    dictionary, test : str, Path, Dictionary, list of pairs or dict, optional
+        As in `load_dictionary`. Without `test`, part of `dictionary` is held out.
+    protocol : "closed" or "open", optional
+        Closed matches only the words of one-to-one pairs, and open searches the whole vocabulary.
+        The default is open if there is a `test` dictionary.
+    vocabulary : int, optional
+        Closed: the number of pairs (default: all). Open: of words a side (default: 200,000).
+    columns, encoding, test_columns, test_encoding, workspace : optional
+        As in `load_dictionary`.
 
-    >>> len(load_task("en", "de", seeds=25, vocabulary=500).test_rows)
-    475
+    Examples
+    --------
+    >>> load_task("en", "de", seeds=25, vocabulary=500)
+    Task('en' to 'de', closed, 25 seeds, 475 test words, 500 candidates)
     """
-    if protocol not in (None, "closed", "open"):
-        raise InputError(f"The protocol must be closed or open, not {protocol}.")
-    closed = test is None if protocol is None else protocol == "closed"
-    if closed and test is not None:
-        raise InputError(
-            "The closed protocol tests on the dictionary's own pairs. "
-            "Leave out the test dictionary, or choose the open protocol."
-        )
-    words = DEFAULT_WORDS if closed or vocabulary is None else vocabulary
-    source, target = _two_languages(source, target, words, progress)
-    training = load_dictionary(dictionary, source, target, columns=columns, encoding=encoding)
-    testing = load_test_dictionary(test, source, target, test_columns, test_encoding)
-    if closed:
-        return closed_task(source, target, training, seeds, vocabulary)
-    return open_task(source, target, training, seeds, vocabulary, testing)
+    closed = chosen_protocol(protocol, has_test=test is not None) == "closed"
+    data = load_data(
+        source,
+        target,
+        dictionary=dictionary,
+        test=test,
+        max_words=DEFAULT_WORDS if closed or vocabulary is None else vocabulary,
+        columns=columns,
+        encoding=encoding,
+        test_columns=test_columns,
+        test_encoding=test_encoding,
+        workspace=workspace,
+        progress=progress,
+    )
+    return data.task(seeds, protocol, vocabulary)
 
 
-def load_test_dictionary(
-    test: Dictionary | Path | str | None,
-    source: Vectors,
-    target: Vectors,
+def load_data(
+    source: VectorsReference,
+    target: VectorsReference,
+    *,
+    dictionary: DictionaryReference = None,
+    test: DictionaryReference = None,
+    max_words: int = DEFAULT_WORDS,
     columns: Columns | None = None,
     encoding: str | None = None,
-) -> Dictionary | None:
-    """None is no test dictionary. A question about the file names the test's own keywords."""
-    if test is None and not (columns or encoding):
-        return None
+    test_columns: Columns | None = None,
+    test_encoding: str | None = None,
+    workspace: Workspace | None = None,
+    progress: Progress = silent,
+) -> TaskData:
+    """The loading half of `load_task`."""
+    source, target = load_languages(source, target, max_words, workspace, progress)
+    training = load_dictionary(
+        dictionary, source, target, columns=columns, encoding=encoding, workspace=workspace
+    )
+    if test is None and not (test_columns or test_encoding):
+        return TaskData(source, target, training)
     try:
-        return load_dictionary(test, source, target, columns=columns, encoding=encoding)
+        testing = load_dictionary(
+            test, source, target, columns=test_columns, encoding=test_encoding, workspace=workspace
+        )
     except OpenQuestion as asked:
         raise OpenQuestion(asked.question, f"test_{asked.setting}") from asked
+    return TaskData(source, target, training, testing)
 
 
-def _two_languages(
-    source: Vectors | Path | str, target: Vectors | Path | str, words: int, progress: Progress
+def load_languages(
+    source: VectorsReference,
+    target: VectorsReference,
+    max_words: int,
+    workspace: Workspace | None = None,
+    progress: Progress = silent,
 ) -> list[Vectors]:
-    """Two files of one name go by their folders too, or a report could not tell them apart."""
-    sides = [load_vectors(side, max_words=words, progress=progress) for side in (source, target)]
+    """Two files of one name go by their folders too, so that reports tell them apart."""
+    sides = [
+        load_vectors(given, max_words=max_words, workspace=workspace, progress=progress)
+        if isinstance(given, Path | str)
+        else as_vectors(given, side)
+        for side, given in (("source", source), ("target", target))
+    ]
     if sides[0].name != sides[1].name or source == target:
         return sides
     return [
-        loaded if isinstance(given, Vectors) else loaded.named("/".join(Path(given).parts[-2:]))
+        loaded.named(with_folder(given)) if isinstance(given, Path | str) else loaded
         for given, loaded in zip((source, target), sides, strict=True)
     ]

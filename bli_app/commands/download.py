@@ -4,6 +4,12 @@ import argparse
 from functools import partial
 from pathlib import Path
 
+from bli_app.commands.outputs import reserved
+from bli_app.commands.terminal import stderr_progress
+from bli_core.downloading import download_dictionary, download_vectors
+from bli_core.inputs import downloads
+from bli_core.inputs.limits import DEFAULT_WORDS
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     kinds = parser.add_subparsers(dest="kind", required=True)
@@ -12,12 +18,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     vectors.add_argument("code", metavar="CODE", help="a language code, such as de")
     vectors.add_argument(
         "--corpus",
-        choices=("wiki", "crawl"),
+        choices=downloads.CORPORA,
         default="wiki",
         help="Wikipedia, as in the papers, or Common Crawl (default: %(default)s)",
     )
     vectors.add_argument(
-        "--words", type=int, default=200_000, metavar="N", help="how many (default: %(default)s)"
+        "--words",
+        type=int,
+        default=DEFAULT_WORDS,
+        metavar="N",
+        help="how many (default: %(default)s)",
     )
 
     dictionary = kinds.add_parser("dictionary", help="a MUSE dictionary")
@@ -25,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     dictionary.add_argument("target", metavar="TGT", help="a language code, such as de")
     dictionary.add_argument(
         "--split",
-        choices=("train", "test", "full"),
+        choices=downloads.SPLITS,
         default="train",
         help="source words 0-5000, 5000-6500, or all (default: %(default)s)",
     )
@@ -40,9 +50,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bli_app.commands.outputs import reserved
-    from bli_app.commands.terminal import stderr_progress
-    from bli_core.inputs import downloads
 
     if arguments.kind == "list":
         _print_catalogue()
@@ -50,11 +57,11 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.kind == "vectors":
         choice = (arguments.code, arguments.corpus, arguments.words)
         offer = downloads.vectors_offer(*choice)
-        download, unit = partial(downloads.download_vectors, *choice), "words"
+        download, unit = partial(download_vectors, *choice), "words"
     else:
         choice = (arguments.source, arguments.target, arguments.split)
         offer = downloads.dictionary_offer(*choice)
-        download, unit = partial(downloads.download_dictionary, *choice), "pairs"
+        download, unit = partial(download_dictionary, *choice), "pairs"
 
     destination = (arguments.out or Path()).expanduser()
     if destination.is_dir():
@@ -68,7 +75,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _print_catalogue() -> None:
-    from bli_core.inputs import downloads
 
     print(f"fastText vectors, {downloads.VECTORS_LICENCE}. Other codes may be tried too.")
     for code, name in downloads.VECTOR_LANGUAGES.items():

@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
     task = load_task(
         arguments.source,
         arguments.target,
-        seeds=None if arguments.seeds == "all" else arguments.seeds,
+        seeds=arguments.seeds,
         dictionary=arguments.dictionary,
         test=arguments.test,
         protocol=arguments.protocol,

@@ -9,8 +9,8 @@ from bli_app.commands.outputs import reserved
 from bli_app.commands.terminal import clear_progress, stderr_progress
 from bli_core import AlignmentFailed, Settings, induce
 from bli_core.errors import InputError
+from bli_core.inputs.file_names import expanded
 from bli_core.inputs.limits import DEFAULT_WORDS
-from bli_core.inputs.sources import expanded
 from bli_core.lexicon.confidence import CONFIDENT
 from bli_core.lexicon.formats import DEFAULT_TOP, MOST_TRANSLATIONS, format_of
 from bli_core.methods.registry import METHODS
@@ -74,7 +74,7 @@ def _build(arguments: argparse.Namespace, out: Path) -> int:
             arguments.target,
             arguments.dictionary,
             Settings(arguments.method, random_seed=arguments.random_seed),
-            seeds=None if arguments.seeds == "all" else arguments.seeds,
+            seeds=arguments.seeds,
             vocabulary=DEFAULT_WORDS if arguments.vocabulary is None else arguments.vocabulary,
             spellings=not arguments.no_spellings,
             progress=stderr_progress(),

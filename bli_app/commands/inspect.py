@@ -5,6 +5,13 @@ import json
 from pathlib import Path
 
 from bli_app.commands.flags import add_reading, reading
+from bli_app.commands.terminal import stderr_progress
+from bli_core.errors import InputError
+from bli_core.inputs.file_names import expanded
+from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.inputs.summary import summarise_file
+from bli_core.inputs.vector_files import holds_vectors
+from bli_core.loading import load_vectors
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--max-words",
         "--words",
         type=int,
-        default=200_000,
+        default=DEFAULT_WORDS,
         metavar="N",
         help="read the first N words of a vector file (default: %(default)s)",
     )
@@ -26,11 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bli_app.commands.terminal import stderr_progress
-    from bli_core.errors import InputError
-    from bli_core.inputs.sources import expanded, load_vectors
-    from bli_core.inputs.summary import summarise_file
-    from bli_core.inputs.vector_files import holds_vectors
 
     path, max_words, progress = expanded(arguments.file), arguments.max_words, stderr_progress()
     source = target = None

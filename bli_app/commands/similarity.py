@@ -10,7 +10,7 @@ from bli_app.commands.terminal import clear_progress, stderr_progress
 from bli_core.analysis.isomorphism import measure_isomorphism
 from bli_core.inputs.bundled import bundled_partners
 from bli_core.inputs.dictionary import Dictionary
-from bli_core.inputs.sources import load_dictionary, load_vectors
+from bli_core.loading import load_dictionary, load_vectors
 
 MEASURES = {
     "eigenvector_similarity": ("Eigenvector similarity", "lower"),

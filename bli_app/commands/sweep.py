@@ -106,7 +106,7 @@ def run(arguments: argparse.Namespace) -> int:
     from bli_app.server.jobs import JobQueue
     from bli_app.server.queued_cells import through_queue
     from bli_app.server.runs import load_kernels
-    from bli_core.inputs.sources import expanded
+    from bli_core.inputs.file_names import expanded
     from bli_core.sweeps.planning import make_plan
     from bli_core.sweeps.results_file import ResultsFile
     from bli_core.sweeps.rows import FAILED
@@ -148,7 +148,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _grids(arguments: argparse.Namespace) -> tuple[list["Grid"], "Supply | None"]:
-    from bli_core.inputs.sources import expanded
+    from bli_core.inputs.file_names import expanded
     from bli_core.sweeps.papers import Holdings
     from bli_core.sweeps.preset_grids import Supply
     from bli_core.sweeps.shipped import shipped_grids

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import gettempdir
 
 from bli_app.server.jobs import Job, JobQueue
+from bli_core.downloading import download_dictionary, download_vectors
 from bli_core.errors import InputError
 from bli_core.inputs import downloads
 from bli_core.inputs.dictionary_files import read_dictionary
@@ -88,7 +89,7 @@ def _add_language(
     def reading(share: float, message: str) -> None:
         progress(_SHARE_OF_TRANSFER + (1 - _SHARE_OF_TRANSFER) * share, message)
 
-    downloads.download_vectors(code, corpus, words, path, transferring)
+    download_vectors(code, corpus, words, path, transferring)
     vectors = read_vectors(path, max_words=words, progress=reading)
     name = workspace.name_for_vectors(vectors, language_stem(code, corpus))
     workspace.add_language(name, vectors)
@@ -104,7 +105,7 @@ def _add_dictionary(
     progress: Progress,
 ) -> str:
     source, target = map(workspace.vectors, languages)
-    downloads.download_dictionary(*codes, split, path, progress)
+    download_dictionary(*codes, split, path, progress)
     return workspace.keep_dictionary(
         *languages, read_dictionary(path, source=source, target=target)
     )

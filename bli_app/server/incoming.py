@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Columns, Dictionary
 from bli_core.inputs.dictionary_files import read_dictionary, read_table
+from bli_core.inputs.file_names import expanded
 from bli_core.inputs.limits import DEFAULT_WORDS
-from bli_core.inputs.sources import expanded
 from bli_core.inputs.unpacking import require_file
 from bli_core.inputs.vector_files import read_vectors
 from bli_core.inputs.vectors import Vectors

@@ -6,10 +6,9 @@ import numpy as np
 
 from bli_app.server import memo
 from bli_core.analysis.isomorphism import Isomorphism, measure_isomorphism
-from bli_core.evaluation.protocols import closed_task, open_task
 from bli_core.evaluation.task import Recipe, Task
 from bli_core.inputs.dictionary import Dictionary
-from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.loading import load_data, load_task
 from bli_core.progress import Progress
 from bli_core.storage.workspace import BUNDLED, Workspace
 
@@ -32,14 +31,17 @@ class TaskChoice:
         return memo.remember(("task", self, *added, *lists), lambda: self._build(workspace))
 
     def _build(self, workspace: Workspace) -> Task:
-        recipe, pair = self.recipe, (self.source, self.target)
-        source, target = map(workspace.vectors, pair)
-        dictionary = workspace.dictionary(recipe.dictionary, *pair)
-        if recipe.protocol == "closed":
-            source, target = source.head(DEFAULT_WORDS), target.head(DEFAULT_WORDS)
-            return closed_task(source, target, dictionary, recipe.seeds, recipe.vocabulary)
-        test = workspace.dictionary(recipe.test, *pair) if recipe.test else None
-        return open_task(source, target, dictionary, recipe.seeds, recipe.vocabulary, test)
+        recipe = self.recipe
+        return load_task(
+            self.source,
+            self.target,
+            seeds=recipe.seeds,
+            dictionary=recipe.dictionary,
+            test=(recipe.test or None) if recipe.protocol == "open" else None,
+            protocol=recipe.protocol,
+            vocabulary=recipe.vocabulary,
+            workspace=workspace,
+        )
 
 
 def measure_languages(task: Task, workspace: Workspace | None, progress: Progress) -> Isomorphism:
@@ -50,10 +52,9 @@ def measure_languages(task: Task, workspace: Workspace | None, progress: Progres
         pairs = tuple((source.words[row], target.words[column]) for row, column in rows)
         dictionary = Dictionary(task.recipe.dictionary, pairs)
     else:
-        dictionary = workspace.dictionary(task.recipe.dictionary, source.name, target.name)
-        source, target = (
-            workspace.vectors(side.name).head(DEFAULT_WORDS) for side in (source, target)
-        )
+        name = task.recipe.dictionary
+        data = load_data(source.name, target.name, dictionary=name, workspace=workspace)
+        source, target, dictionary = data.source, data.target, data.dictionary
     return measure_isomorphism(source, target, dictionary, progress)
 
 

@@ -1,16 +1,62 @@
 """The two ways in which the papers turn vectors and dictionaries into a task."""
 
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Literal, TypeAlias
+
 import numpy as np
 
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
-from bli_core.evaluation.task import Recipe, Task
+from bli_core.evaluation.task import Protocol, Recipe, Task
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary, one_to_one
 from bli_core.inputs.spelling import caseless
 from bli_core.inputs.vectors import Vectors
 
 MOST_SPLIT_TEST_WORDS = 1500
+SeedCount: TypeAlias = int | Literal["all"] | None
+
+
+@dataclass(frozen=True, eq=False)
+class TaskData:
+    """Two languages and their dictionaries, from which tasks of any size can be made."""
+
+    source: Vectors
+    target: Vectors
+    dictionary: Dictionary
+    test: Dictionary | None = None
+
+    def task(
+        self, seeds: SeedCount, protocol: Protocol | None = None, vocabulary: int | None = None
+    ) -> Task:
+        """The arguments are those of `load_task`."""
+        shared = (self.source, self.target, self.dictionary, seed_count(seeds), vocabulary)
+        if chosen_protocol(protocol, has_test=self.test is not None) == "closed":
+            return closed_task(*shared)
+        return open_task(*shared, self.test)
+
+
+def chosen_protocol(protocol: Protocol | None, *, has_test: bool) -> Protocol:
+    if protocol not in (None, "closed", "open"):
+        raise InputError(f"The protocol must be closed or open, not {protocol}.")
+    if protocol == "closed" and has_test:
+        raise InputError(
+            "The closed protocol tests on the dictionary's own pairs. "
+            "Leave out the test dictionary, or choose the open protocol."
+        )
+    return protocol or ("open" if has_test else "closed")
+
+
+def seed_count(seeds: object) -> int | None:
+    """A number of seeds, or None for every pair."""
+    if isinstance(seeds, Integral):
+        return int(seeds)
+    if seeds is None or (isinstance(seeds, str) and seeds == "all"):
+        return None
+    raise InputError(
+        f'seeds must be a whole number or "all", not {seeds!r:.80}. Pairs go in `dictionary`.'
+    )
 
 
 def closed_task(

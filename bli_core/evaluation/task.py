@@ -33,11 +33,25 @@ class Recipe:
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """Pairs are (k, 2) arrays of a `source` row and a `target` row.
+    """One experiment's words, seeds and answers. `load_task` makes it.
 
-    `gold` holds the answers that count. `listed` holds every translation that the dictionaries
-    give among these words, which the closed protocol counts as wrong unless it is in `gold`.
-    `uncovered` is the number of test words that were left out for want of vectors.
+    Attributes
+    ----------
+    source, target : Vectors
+        The words that take part. Each pair below is a row of `source` and a row of `target`.
+    seeds, gold : int arrays of shape (k, 2) and (g, 2)
+        The pairs that a method is given, and the answers that count as right.
+    listed : int array of shape (l, 2)
+        Every dictionary pair among these words. Those outside `gold` count as wrong.
+    uncovered : int
+        The number of test words that were left out for want of vectors.
+
+    Examples
+    --------
+    >>> from bli_core import load_task
+    >>> task = load_task("es", "pt", seeds=25, vocabulary=100)
+    >>> task.source.matrix.shape, task.seeds.shape, task.gold.shape
+    ((100, 300), (25, 2), (75, 2))
     """
 
     source: Vectors
@@ -48,6 +62,13 @@ class Task:
     recipe: Recipe
     uncovered: int = 0
     notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return (
+            f"Task({self.source.name!r} to {self.target.name!r}, {self.recipe.protocol}, "
+            f"{len(self.seeds):,} seeds, {len(self.test_rows):,} test words, "
+            f"{len(self.target):,} candidates)"
+        )
 
     def __getstate__(self) -> dict[str, object]:
         """A copy, for the same reason as that of `Vectors`."""

@@ -28,10 +28,21 @@ class OpenQuestion(InputError):
 
 @dataclass(frozen=True)
 class Dictionary:
-    """(source, target) word pairs in file order. A word may have several translations.
+    """Known translations. `load_dictionary` makes one from a file, a list or a dict.
 
-    `notes` says what a reader skipped or changed. `reading` holds the keywords of
-    `read_dictionary` that a person gave, with their values.
+    Parameters
+    ----------
+    name : str
+        What reports call it.
+    pairs : tuple of (str, str)
+        Source and target words, in the order in which seeds are taken. A word may be repeated.
+    notes, reading : tuple
+        What a reader skipped or changed, and the `columns` and `encoding` that it was given.
+
+    Examples
+    --------
+    >>> Dictionary("pets", (("dog", "perro"), ("cat", "gato"))).swapped().pairs
+    (('perro', 'dog'), ('gato', 'cat'))
     """
 
     name: str
@@ -41,6 +52,9 @@ class Dictionary:
 
     def __post_init__(self) -> None:
         vars(self).update(name=readable(self.name))
+
+    def __repr__(self) -> str:
+        return f"Dictionary({self.name!r}, {len(self):,} pairs)"
 
     def __len__(self) -> int:
         return len(self.pairs)

@@ -24,10 +24,24 @@ _FEWEST_ORDERED = 20
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
-    """Distinct words, most frequent first, with one finite, non-zero float32 row each.
+    """One language's words and their vectors. What breaks the rules below raises `InputError`.
 
-    Any sequence of words and any real matrix will do. What breaks these rules raises `InputError`.
-    `notes` says what a reader skipped or changed.
+    Parameters
+    ----------
+    name : str
+        What reports call the language.
+    words : sequence of n str
+        Distinct, and the most frequent first.
+    matrix : real array of shape (n, d)
+        A finite, non-zero row for each word. It is held as float32.
+    notes : tuple of str
+        What a reader skipped or changed.
+
+    Examples
+    --------
+    >>> vectors = Vectors("toy", ["sun", "moon"], [[1, 0, 0], [0, 1, 1]])
+    >>> vectors, vectors.find("Moon")
+    (Vectors('toy', 2 words, 3 dimensions), 1)
     """
 
     name: str
@@ -53,6 +67,9 @@ class Vectors:
     @property
     def dimension(self) -> int:
         return int(self.matrix.shape[1])
+
+    def __repr__(self) -> str:
+        return f"Vectors({self.name!r}, {len(self):,} words, {self.dimension:,} dimensions)"
 
     def __len__(self) -> int:
         return len(self.words)

@@ -11,12 +11,11 @@ from bli_core.arrays import Indices
 from bli_core.evaluation.protocols import one_to_one_rows
 from bli_core.evaluation.task import Protocol, Task
 from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.file_names import expanded
 from bli_core.inputs.limits import DEFAULT_WORDS
-from bli_core.inputs.sources import expanded, load_dictionary, load_vectors
 from bli_core.inputs.vectors import Vectors
-from bli_core.loading import load_task, load_test_dictionary
+from bli_core.loading import load_data, load_task, load_vectors
 from bli_core.progress import Progress
-from bli_core.storage.workspace import BUNDLED
 from bli_core.sweeps.grid import Pair
 
 
@@ -92,16 +91,19 @@ class Loader:
 
     def load(self, pair: Pair, words: int = DEFAULT_WORDS) -> Material:
         source, target = (self._vectors(side, pair, words) for side in (pair.source, pair.target))
-        known, asked = pair.dictionary, pair.test
-        if pair.workspace and isinstance(known, str | None):
-            known = pair.workspace.dictionary(known or BUNDLED, source.name, target.name)
-        if pair.workspace and isinstance(asked, str):
-            asked = pair.workspace.dictionary(asked, source.name, target.name)
-        training = load_dictionary(
-            known, source, target, columns=pair.columns, encoding=pair.encoding
+        data = load_data(
+            source,
+            target,
+            dictionary=pair.dictionary,
+            test=pair.test,
+            columns=pair.columns,
+            encoding=pair.encoding,
+            test_columns=pair.test_columns,
+            test_encoding=pair.test_encoding,
+            workspace=pair.workspace,
         )
-        training = replace(training, name=self._name(training, pair.dictionary, pair))
-        test = load_test_dictionary(asked, source, target, pair.test_columns, pair.test_encoding)
+        training = replace(data.dictionary, name=self._name(data.dictionary, pair.dictionary, pair))
+        test = data.test
         if test is not None:
             test = replace(test, name=self._name(test, pair.test, pair))
         return Material(source, target, training, test)

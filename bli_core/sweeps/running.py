@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bli_core.inputs.sources import expanded
+from bli_core.inputs.file_names import expanded
 from bli_core.progress import Progress, silent
 from bli_core.sweeps.cluster import on_cluster
 from bli_core.sweeps.grid import Grid

@@ -13,6 +13,7 @@ from sweep_inputs import write_pairs, write_vectors
 
 from bli_app.cli import main
 from bli_core import Dictionary, InputError, run_sweep
+from bli_core.downloading import download_dictionary, download_vectors
 from bli_core.inputs import downloads
 from bli_core.inputs.vector_files import read_vectors
 from bli_core.storage.workspace import Workspace
@@ -84,10 +85,10 @@ def download(tmp_path, publisher):
     def download(code="bn", test=True, words=200_000):
         lookalikes(publisher, code)
         for each in ("en", code):
-            downloads.download_vectors(each, "wiki", words, tmp_path / f"wiki.{each}.vec")
+            download_vectors(each, "wiki", words, tmp_path / f"wiki.{each}.vec")
         for split in ("train", "test")[: 1 + test]:
             name = downloads.dictionary_offer("en", code, split).file_name
-            downloads.download_dictionary("en", code, split, tmp_path / name)
+            download_dictionary("en", code, split, tmp_path / name)
         return Holdings(folder=tmp_path)
 
     return download
