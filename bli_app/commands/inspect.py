@@ -7,11 +7,13 @@ from pathlib import Path
 from bli_app.commands.flags import add_reading, reading
 from bli_app.commands.terminal import stderr_progress
 from bli_core.errors import InputError
+from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.inputs.file_names import expanded
 from bli_core.inputs.limits import DEFAULT_WORDS
-from bli_core.inputs.summary import summarise_file
+from bli_core.inputs.summary import FileSummary, summarise_dictionary, summarise_vectors
 from bli_core.inputs.vector_files import holds_vectors
 from bli_core.loading import load_vectors
+from bli_core.storage.vector_cache import open_vectors
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,33 +35,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-
-    path, max_words, progress = expanded(arguments.file), arguments.max_words, stderr_progress()
-    source = target = None
-    if (arguments.source or arguments.target or reading(arguments)) and holds_vectors(path):
-        raise InputError(
-            f"{path.name} holds vectors. "
-            "--source, --target, --columns and --encoding need a dictionary."
-        )
-    if arguments.source or arguments.target:
-        if not (arguments.source and arguments.target):
-            raise InputError("Coverage needs both --source and --target.")
-        source = load_vectors(arguments.source, max_words=max_words, progress=progress)
-        target = load_vectors(arguments.target, max_words=max_words, progress=progress)
-    summary = summarise_file(
-        path,
-        source=source,
-        target=target,
-        max_words=max_words,
-        progress=progress,
-        **reading(arguments),
-    )
+    summary = _summary(arguments)
     if arguments.json:
         print(json.dumps(summary.as_json()))
         return 0
     print(f"{summary.name}: {summary.kind}")
-    for label, value in summary.facts().items():
+    for label, value in summary.facts.items():
         print(f"{label}: {value}")
     for note in summary.notes:
         print(f"Note: {note}")
     return 0
+
+
+def _summary(arguments: argparse.Namespace) -> FileSummary:
+    path, sides = expanded(arguments.file), (arguments.source, arguments.target)
+    options = {"max_words": arguments.max_words, "progress": stderr_progress()}
+    if holds_vectors(path):
+        if any(sides) or reading(arguments):
+            raise InputError(
+                f"{path.name} holds vectors. "
+                "--source, --target, --columns and --encoding need a dictionary."
+            )
+        return summarise_vectors(open_vectors(path, **options))
+    if any(sides) and not all(sides):
+        raise InputError("Coverage needs both --source and --target.")
+    source, target = (load_vectors(side, **options) if side else None for side in sides)
+    pairs = read_dictionary(path, source=source, target=target, **reading(arguments))
+    return summarise_dictionary(pairs, source, target)

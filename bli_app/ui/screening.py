@@ -5,9 +5,9 @@ import pandas as pd
 
 from bli_app.server.memo import memoised
 from bli_app.ui import session
+from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.arrays import Mask
 from bli_core.evaluation.task import Task
-from bli_core.inputs.coarse_words import CoarseWords
 
 coarse_words = memoised(CoarseWords.in_task)
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.analysis.trajectory import trace_of
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.evaluation.run import Run
-from bli_core.inputs.coarse_words import CoarseWords
 from bli_core.matching.trace import Step
 
 

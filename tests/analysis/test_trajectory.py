@@ -6,6 +6,7 @@ from planted import planted_task
 
 from benchmarks.dense_reference import dense_steps, hungarian, lightspeed
 from bli_core import Settings, run_method
+from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.analysis.replay import cast_around, leading_candidates, replay
 from bli_core.analysis.trajectory import (
     gold_objective,
@@ -14,7 +15,6 @@ from bli_core.analysis.trajectory import (
     step_curves,
     trace_of,
 )
-from bli_core.inputs.coarse_words import CoarseWords
 
 
 @pytest.fixture(scope="module")

@@ -109,8 +109,8 @@ def test_vector_file_keeps_everything_and_notices_any_damage(tmp_path):
 
 def test_small_files_need_no_slow_imports(path):
     script = (
-        "import sys, pathlib, bli_core.inputs.summary as summary;"
-        "summary.summarise_file(pathlib.Path(sys.argv[1]));"
+        "import sys, bli_app.cli;"
+        "bli_app.cli.main(['inspect', sys.argv[1]]);"
         "assert not {'numba', 'openpyxl', 'pandas', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, str(path)], check=True)

@@ -17,7 +17,7 @@ from bli_app.ui.notices import describe
 from bli_core.errors import InputError
 from bli_core.inputs.bundled import bundled_catalog, bundled_dictionary
 from bli_core.inputs.dictionary import Dictionary, OpenQuestion
-from bli_core.inputs.summary import DictionarySummary, summarise_dictionary
+from bli_core.inputs.summary import FileSummary, summarise_dictionary
 from bli_core.inputs.typed_pairs import parse_typed_pairs
 from bli_core.inputs.vectors import Vectors
 from bli_core.progress import Progress, silent
@@ -42,7 +42,7 @@ class LanguageDraft:
 @dataclass(frozen=True)
 class DictionaryDraft:
     dictionary: Dictionary
-    summary: DictionarySummary
+    summary: FileSummary
 
 
 class ChoiceKeys(NamedTuple):

@@ -18,8 +18,7 @@ from bli_app.ui.widgets import heading, notes, plain
 from bli_core.errors import InputError
 from bli_core.inputs.dictionary import OpenQuestion
 from bli_core.inputs.limits import format_size
-from bli_core.inputs.summary import summarise_vectors
-from bli_core.inputs.vector_files import ALPHABETICAL
+from bli_core.inputs.summary import FileSummary, summarise_vectors
 from bli_core.inputs.vectors import Vectors
 
 T = TypeVar("T")
@@ -108,10 +107,7 @@ def _draw_language(side: str, problems: list[InputError]) -> drafts.LanguageDraf
         usual = draft.vectors.name if draft else "As the file"
         name_area.text_input("Name", key=key(side, "name"), placeholder=usual, **_KEPT)
     if draft:
-        summary = summarise_vectors(draft.vectors)
-        if ALPHABETICAL in summary.notes:
-            st.warning(plain(ALPHABETICAL))
-        _draw_facts(summary.facts(), tuple(note for note in summary.notes if note != ALPHABETICAL))
+        _draw_summary(summarise_vectors(draft.vectors))
     return draft
 
 
@@ -130,14 +126,10 @@ def _draw_dictionary(
     problems += own
     with st.container():
         draw_reading_choices(slot, next((e for e in own if isinstance(e, OpenQuestion)), None))
-    if draft:
-        summary, remarks = draft.summary, list(draft.summary.notes)
-        if summary.coverage and summary.coverage.looks_swapped:
-            st.warning(plain(remarks.pop(len(draft.dictionary.notes))))
     if draft or value(slot, "swap"):
         st.toggle("Swap the columns", key=key(slot, "swap"), **_KEPT)
     if draft:
-        _draw_facts(summary.facts(), tuple(remarks))
+        _draw_summary(draft.summary)
     return draft
 
 
@@ -174,9 +166,12 @@ def _draw_present(slot: str, kind: str, names: list[str], label: Callable[[str],
     st.selectbox(hint, names, None, label, key(slot, "present"), placeholder=hint, **_UNLABELLED)
 
 
-def _draw_facts(facts: dict[str, str], remarks: tuple[str, ...]) -> None:
-    st.markdown("  \n".join(f":gray[{label}:] {plain(text)}" for label, text in facts.items()))
-    notes(remarks)
+def _draw_summary(summary: FileSummary) -> None:
+    if summary.warning:
+        st.warning(plain(summary.warning))
+    facts = (f":gray[{label}:] {plain(text)}" for label, text in summary.facts.items())
+    st.markdown("  \n".join(facts))
+    notes([note for note in summary.notes if note != summary.warning])
 
 
 def _attempt(read: Callable[[], T], problems: list[InputError]) -> T | None:

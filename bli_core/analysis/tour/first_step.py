@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.analysis.replay import replay
 from bli_core.analysis.tour.words import TourWords
 from bli_core.analysis.trajectory import trace_of
@@ -12,7 +13,6 @@ from bli_core.evaluation.protocols import closed_task
 from bli_core.evaluation.run import Run
 from bli_core.evaluation.task import Task
 from bli_core.inputs.bundled import bundled_dictionary, bundled_vectors
-from bli_core.inputs.coarse_words import CoarseWords
 from bli_core.kernels.threads import single_threaded_blas
 
 WORDS = 800

@@ -5,9 +5,9 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.arrays import Floats, Indices
 from bli_core.inputs.bundled import bundled_dictionary, bundled_vectors
-from bli_core.inputs.coarse_words import CoarseWords
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import one_to_one
 from bli_core.inputs.vectors import Vectors
