@@ -103,9 +103,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bli_app.server.jobs import JobQueue
-    from bli_app.server.queued_cells import through_queue
-    from bli_app.server.runs import load_kernels
+    from bli_app.server.runs import RUNS
+    from bli_app.server.sweeping import in_worker
     from bli_core.inputs.file_names import expanded
     from bli_core.sweeps.planning import make_plan
     from bli_core.sweeps.results_file import ResultsFile
@@ -126,9 +125,8 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     # Dask logs a traceback when it loses its scheduler, which has a message of our own.
     logging.getLogger("distributed.client").disabled = True
-    queue = JobQueue(warm_up=load_kernels)
     if arguments.scheduler is None:
-        queue.start()  # Its worker warms up while the grid is checked.
+        RUNS.start()  # The worker warms up while the grid is checked.
     with _held(table_file, out):
         try:
             sweep = run_sweep(
@@ -136,7 +134,7 @@ def run(arguments: argparse.Namespace) -> int:
                 out,
                 scheduler=arguments.scheduler,
                 fresh=arguments.fresh,
-                runner=partial(through_queue, queue, "sweep"),
+                runner=in_worker,
                 approve=partial(_announce, supply),
                 progress=progress,
             )

@@ -116,15 +116,15 @@ class Project:
             else:
                 _save(self.saved, Lexicon(*sides, outcome))
 
-        job = Job(key, f"Building {self.saved.title}", work, known=partial(memo.recall, key))
-        job = _JOBS[self.saved] = RUNS.submit(job, self.saved.workspace.owner, on_result)
+        job = Job(key, f"Building {self.saved.title}", work, RUNS, known=partial(memo.recall, key))
+        job = _JOBS[self.saved] = job.submit(self.saved.workspace.owner, on_result)
         return job
 
 
 def delete_project(saved: SavedProject) -> None:
     """With a build that is under way, which would bring it back."""
     if job := _JOBS.get(saved):
-        RUNS.cancel(job, saved.workspace.owner)
+        job.cancel(saved.workspace.owner)
     saved.delete()
     memo.forget(("unsaved", saved))
     memo.forget(("refused", saved))

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from tempfile import gettempdir
 
-from bli_app.server.jobs import Job, JobQueue
+from bli_app.server.jobs import Job
+from bli_app.server.worker import Worker
 from bli_core.downloading import download_dictionary, download_vectors
 from bli_core.errors import InputError
 from bli_core.inputs import downloads
@@ -16,8 +17,8 @@ from bli_core.inputs.vector_files import read_vectors
 from bli_core.progress import Progress
 from bli_core.storage.workspace import Workspace
 
-# A queue of its own, so that a slow network holds up no run.
-DOWNLOADS = JobQueue()
+# A worker of its own, so that a slow network holds up no run.
+DOWNLOADS = Worker()
 _SHARE_OF_TRANSFER = 0.9
 
 
@@ -64,9 +65,10 @@ def _submit(
         (add.__name__, choice),
         offer.file_name,
         partial(_work, partial(add, workspace, *choice), folder / offer.file_name),
+        DOWNLOADS,
         clean_up=partial(shutil.rmtree, folder, ignore_errors=True),
     )
-    return DOWNLOADS.submit(job, visitor, lambda name: None)
+    return job.submit(visitor)
 
 
 def _work(add: Callable[[Path, Progress], str], path: Path, progress: Progress) -> str:

@@ -7,7 +7,8 @@ import numpy as np
 
 from bli_app.server import memo
 from bli_app.server.failures import write_failure
-from bli_app.server.jobs import Job, JobQueue
+from bli_app.server.jobs import Job
+from bli_app.server.worker import Worker
 from bli_core.errors import InputError
 from bli_core.evaluation.run import Result, Run, Settings, run_method
 from bli_core.evaluation.task import Task
@@ -15,14 +16,14 @@ from bli_core.matching.directions import SoftDirection, hard_direction
 from bli_core.matching.frank_wolfe import FrankWolfe
 from bli_core.methods.goat_paper.both_ways import best_both_ways
 from bli_core.methods.registry import method_named
-from bli_core.progress import Progress, silent
+from bli_core.progress import Progress
 from bli_core.retrieval.space import SharedSpace
 from bli_core.storage.saved_runs import SavedRuns, stored_run
 from bli_core.storage.store import Store
 from bli_core.storage.workspace import Workspace
 
 
-def load_kernels(progress: Progress = silent) -> None:
+def load_kernels() -> None:
     """Compile or load the kernels, so that no run's time includes that."""
     rng = np.random.default_rng(0)
     source, target = rng.standard_normal((2, 20, 4), np.float32)
@@ -32,9 +33,10 @@ def load_kernels(progress: Progress = silent) -> None:
     best_both_ways(source, target)
 
 
-RUNS = JobQueue(warm_up=load_kernels)
-# A queue of their own, so that a slow picture holds up no run.
-PICTURES = JobQueue()
+RUNS = Worker(warm_up=load_kernels)
+# Workers of their own, so that a slow picture holds up no run, and neither holds up a slider.
+PICTURES = Worker()
+LESSONS = Worker(warm_up=load_kernels)
 
 
 def find_run(task: Task, settings: Settings) -> Run | None:
@@ -88,8 +90,8 @@ def submit_run(task: Task, settings: Settings, visitor: str, workspace: Workspac
         return None if run is None else run.result
 
     work: Callable[..., Result] = partial(_result, task, settings)
-    job = Job(run_id, method_named(settings.method).label, work, known=known, group="runs")
-    return RUNS.submit(job, visitor, on_result)
+    job = Job(run_id, method_named(settings.method).label, work, RUNS, known=known, group="runs")
+    return job.submit(visitor, on_result)
 
 
 def _result(task: Task, settings: Settings, progress: Progress) -> Result:

@@ -1,66 +1,30 @@
-"""Sweeps on behalf of browsers. A thread steers each one, and the runs' worker computes it."""
+"""Sweeps on behalf of browsers. A sweep is a job that hands its cells to the runs' worker."""
 
-import logging
 import threading
-from concurrent.futures import CancelledError
 from functools import partial
 from pathlib import Path
 
 from bli_app.server.failures import write_failure
 from bli_app.server.jobs import CANCELLED, Job
-from bli_app.server.queued_cells import through_queue
 from bli_app.server.runs import RUNS
 from bli_core.errors import InputError
 from bli_core.progress import Progress
 from bli_core.storage.workspace import Workspace
+from bli_core.sweeps.cells import compute
 from bli_core.sweeps.grid import Grid
 from bli_core.sweeps.own_grids import place_for
 from bli_core.sweeps.papers import Holdings
 from bli_core.sweeps.planning import SweepPlan
+from bli_core.sweeps.rows import FAILED
+from bli_core.sweeps.runners import Results, Work
 from bli_core.sweeps.running import run_sweep
 from bli_core.sweeps.saved import Request, SavedSweep, finished_rows
 
 # Even checking a grid takes the server's time.
 VISITOR_ROWS = 1000
 ROW_BYTES = 1000
-_log = logging.getLogger(__name__)
 
-
-class Sweeping:
-    """`job` is never queued. It carries the whole sweep's progress and error to the page."""
-
-    def __init__(self, workspace: Workspace, job: Job) -> None:
-        self._workspace, self.job = workspace, job
-        self._cancelled = threading.Event()
-        threading.Thread(target=self._steer, daemon=True, name="bli-sweep").start()
-
-    def cancel(self) -> None:
-        """Returns once the results file is free again."""
-        self._cancelled.set()
-        self.job.finished.wait()
-
-    def _report(self, share: float, message: str) -> None:
-        if self._cancelled.is_set():
-            raise CancelledError
-        self.job.share, self.job.message = share, message
-
-    def _steer(self) -> None:
-        try:
-            self.job.work(progress=self._report)
-        except CancelledError:
-            self.job.error = CANCELLED
-        except InputError as error:
-            self.job.error = str(error)
-        except OSError as error:
-            self.job.error = write_failure(error, self._workspace)
-        except Exception:
-            _log.exception("The sweep stopped.")
-            self.job.error = "It stopped on an internal error, which the server's log describes."
-        finally:
-            self.job.finished.set()
-
-
-_latest: dict[Workspace, Sweeping] = {}
+_latest: dict[Workspace, Job] = {}
 _lock = threading.Lock()
 
 
@@ -69,16 +33,16 @@ def holdings(workspace: Workspace) -> Holdings:
     return Holdings(workspace, None if workspace.is_visitors else Path())
 
 
-def under_way(workspace: Workspace) -> Sweeping | None:
-    sweeping = _latest.get(workspace)
-    return None if sweeping is None or sweeping.job.finished.is_set() else sweeping
+def under_way(workspace: Workspace) -> Job | None:
+    job = _latest.get(workspace)
+    return None if job is None or job.finished.is_set() else job
 
 
 def take_error(workspace: Workspace) -> str | None:
     """What went wrong with the last sweep. It is said once."""
     with _lock:
-        if workspace in _latest and _latest[workspace].job.finished.is_set():
-            error = _latest.pop(workspace).job.error
+        if workspace in _latest and _latest[workspace].finished.is_set():
+            error = _latest.pop(workspace).error
             return None if error == CANCELLED else error
     return None
 
@@ -98,7 +62,8 @@ def start(workspace: Workspace, request: Request, visitor_seconds: float) -> Sav
             raise InputError("A sweep of yours is under way. Wait for it, or cancel it.")
         saved = place_for(workspace, request)
         work = partial(_sweep, saved, request, grids, visitor_seconds)
-        _latest[workspace] = Sweeping(workspace, Job(workspace, saved.label, work))
+        job = Job(("sweep", workspace), saved.label, work, worker=None)
+        _latest[workspace] = job.submit(workspace.owner)
     return saved
 
 
@@ -119,11 +84,20 @@ def _sweep(
             )
         saved.record(request, len(plan.rows))
 
-    run_sweep(
-        grids,
-        saved.path,
-        known=finished_rows(workspace),
-        runner=partial(through_queue, RUNS, f"sweep of {workspace.owner}"),
-        approve=approve,
-        progress=progress,
-    )
+    try:
+        known = finished_rows(workspace)
+        run_sweep(
+            grids, saved.path, known=known, runner=in_worker, approve=approve, progress=progress
+        )
+    except OSError as error:
+        raise InputError(write_failure(error, workspace)) from error
+
+
+def in_worker(work: Work, progress: Progress) -> Results:
+    """A sweep's runner that queues one cell at a time. So a crash costs one cell, and other
+    people's runs wait for one cell at most."""
+    for material, cell in work:
+        # With the rows' labels, since equal keys can stand for different repeats of two grids.
+        key = ("cell", repr(cell.rows))
+        job = Job(key, cell.label, partial(compute, material, cell), RUNS).wait(progress)
+        yield job.result if job.error is None else cell.ended(FAILED, job.error)

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.server import runs
-from bli_app.server.jobs import Job
+from bli_app.server.jobs import Job, jobs_of
 from bli_app.ui import session
 from bli_app.ui.controls import Choice
 from bli_app.ui.waiting import endings, let_widgets_settle, say_now, watch
@@ -39,7 +39,7 @@ def run_choice(
     found, missing = _sort_out(task, choice.settings, status)
     # They may have been started before a reload, or in another tab.
     wanted = {settings.run_id(task) for settings in missing} - {job.key for job in jobs}
-    jobs += [job for job in runs.RUNS.jobs_of(session.visitor()) if job.key in wanted]
+    jobs += [job for job in jobs_of(session.visitor()) if job.key in wanted]
     seconds = sum(expected_seconds(task, settings) for settings in missing)
     pressed = button_area.button(
         f"Run (about {duration(seconds)})" if missing else "Run",
@@ -123,4 +123,4 @@ def _collect_jobs(status: DeltaGenerator) -> list[Job]:
 def _watch(jobs: list[Job], status: DeltaGenerator) -> None:
     if jobs:
         with status:
-            watch(list(jobs), runs.RUNS, "runs", jobs.clear)
+            watch(list(jobs), "runs", jobs.clear)

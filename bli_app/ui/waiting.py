@@ -8,8 +8,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.server import memo
-from bli_app.server.jobs import CANCELLED, Job, JobQueue
+from bli_app.server.jobs import CANCELLED, Job, jobs_of
 from bli_app.server.runs import RUNS
+from bli_app.server.worker import Worker
 from bli_app.ui.session import visitor
 from bli_app.ui.widgets import counted, plain
 from bli_core.errors import InputError
@@ -30,7 +31,7 @@ def let_widgets_settle() -> None:
     st.session_state["settling_polls"] = SETTLING_POLLS
 
 
-def watch(jobs: list[Job], queue: JobQueue, key: str, forget: Callable[[], object]) -> None:
+def watch(jobs: list[Job], key: str, forget: Callable[[], object] = lambda: None) -> None:
     """Show the jobs' progress, and redraw the page once all have ended. Cancel calls `forget`."""
     st.session_state.setdefault("watched", set()).update(jobs)
 
@@ -39,15 +40,15 @@ def watch(jobs: list[Job], queue: JobQueue, key: str, forget: Callable[[], objec
         polls = st.session_state["settling_polls"] = st.session_state.get("settling_polls", 0) - 1
         if all(job.finished.is_set() for job in jobs) and polls < 0:
             st.rerun()
-        draw_progress(jobs, queue, key, forget)
+        draw_progress(jobs, key, forget)
 
     progress()
 
 
-def draw_progress(jobs: list[Job], queue: JobQueue, key: str, forget: Callable[[], object]) -> None:
+def draw_progress(jobs: list[Job], key: str, forget: Callable[[], object] = lambda: None) -> None:
     active = [job for job in jobs if not job.finished.is_set()] or jobs[-1:]
     job, done = active[0], len(jobs) - len(active)
-    ahead = queue.ahead_of(job)
+    ahead = job.ahead
     status = f"queued behind {counted(ahead, 'other job')}" if ahead else job.message
     place = f" ({done + 1} of {len(jobs)})" if len(jobs) > 1 else ""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -56,7 +57,7 @@ def draw_progress(jobs: list[Job], queue: JobQueue, key: str, forget: Callable[[
         if st.button("Cancel", key=f"cancel-{key}", icon=":material/close:"):
             # Last first, or the worker would start on the next as the first is dropped.
             for each in reversed(active):
-                queue.cancel(each, visitor())
+                each.cancel(visitor())
             forget()
             say_next(endings(jobs, cancelling=True))
             st.rerun()
@@ -99,7 +100,7 @@ def on_request(
     label: str,
     button: str,
     start: bool = False,
-    queue: JobQueue = RUNS,
+    worker: Worker = RUNS,
 ) -> T | None:
     """`work(*arguments, progress=...)` from a worker, or None while it is not there yet.
 
@@ -113,7 +114,7 @@ def on_request(
         jobs.pop(key, None)
         return result
     # It may have been started before a reload, or in another tab.
-    jobs.update((key, job) for job in queue.jobs_of(visitor()) if job.key == key)
+    jobs.update((key, job) for job in jobs_of(visitor()) if job.key == key)
     if key in jobs and jobs[key].finished.is_set():
         ended = jobs.pop(key)
         if ended.error is None:
@@ -126,10 +127,10 @@ def on_request(
             return None
         slot.empty()
         try:
-            job = Job(key, label, partial(work, *arguments))
-            jobs[key] = queue.submit(job, visitor(), partial(memo.keep, key))
+            job = Job(key, label, partial(work, *arguments), worker)
+            jobs[key] = job.submit(visitor(), partial(memo.keep, key))
         except InputError as error:
             st.error(plain(str(error)))
             return None
-    watch([jobs[key]], queue, label, partial(jobs.pop, key, None))
+    watch([jobs[key]], label, partial(jobs.pop, key, None))
     return None

@@ -1,6 +1,7 @@
 """The queue with a real worker process. Jobs wait for files, so that nothing depends on timing."""
 
 import os
+import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,8 @@ import queued_work
 from planted import planted_task
 
 from bli_app.server import jobs, memo, runs
-from bli_app.server.jobs import CRASHED, Job, JobQueue
+from bli_app.server.jobs import Job, jobs_of
+from bli_app.server.worker import CRASHED, Worker
 from bli_core import InputError, SavedRuns, Settings
 from bli_core.storage.workspace import Workspace
 
@@ -19,26 +21,30 @@ PATIENCE = 120
 
 
 @pytest.fixture
-def queue(monkeypatch):
+def worker(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
-    return JobQueue()
+    return Worker()
 
 
 @pytest.fixture
-def ask(queue, tmp_path):
+def ask(worker, tmp_path):
     def submit(name, visitor, on_result=lambda result: None, work=queued_work.gated, **more):
-        job = Job(name, name, partial(work, tmp_path, name), **more)
-        return queue.submit(job, visitor, on_result)
+        job = Job(name, name, partial(work, tmp_path, name), worker, **more)
+        return job.submit(visitor, on_result)
 
     return submit
 
 
-def until_running(job):
+def until(condition):
     for _ in range(PATIENCE * 100):
-        if job.message == "Waiting":
+        if condition():
             return
         time.sleep(0.01)
     pytest.fail("The job never started.")
+
+
+def until_running(job):
+    until(lambda: job.message == "Waiting")
 
 
 def release(folder, *waiting):
@@ -47,36 +53,36 @@ def release(folder, *waiting):
     return (folder / "started").read_text().split()
 
 
-def test_equal_jobs_are_computed_once_and_the_others_queue(queue, ask, tmp_path):
+def test_equal_jobs_are_computed_once_and_the_others_queue(ask, tmp_path):
     delivered = []
     same = [ask("a", f"visitor {number}", delivered.append) for number in range(20)]
     second, third = ask("b", "x"), ask("c", "y")
     until_running(same[0])
-    assert [queue.ahead_of(job) for job in (same[-1], second, third)] == [0, 1, 2]
+    assert [job.ahead for job in (same[-1], second, third)] == [0, 1, 2]
     assert release(tmp_path, third) == ["a", "b", "c"]
     assert delivered == ["A"] * 20
 
 
-def test_cancel_leaves_a_job_that_another_waits_for(queue, ask, tmp_path):
+def test_cancel_leaves_a_job_that_another_waits_for(ask, tmp_path):
     delivered = []
     job = ask("a", "leaves", lambda result: delivered.append("leaves"))
     ask("a", "stays", lambda result: delivered.append("stays"))
     until_running(job)
-    queue.cancel(job, "leaves")
-    queue.cancel(job, "a stranger")
+    job.cancel("leaves")
+    job.cancel("a stranger")
     assert release(tmp_path, job) == ["a"]
     assert (job.result, delivered) == ("A", ["stays"])
 
 
-def test_cancel_stops_only_that_job(queue, ask, tmp_path):
+def test_cancel_stops_only_that_job(ask, tmp_path):
     cleaned = []
     running, queued = (
         ask(name, "leaves", clean_up=partial(cleaned.append, name)) for name in ("a", "b")
     )
     other = ask("c", "stays")
     until_running(running)
-    queue.cancel(queued, "leaves")
-    queue.cancel(running, "leaves")
+    queued.cancel("leaves")
+    running.cancel("leaves")
     assert release(tmp_path, other) == ["a", "c"]
     assert (running.error, queued.error, other.result) == ("It was cancelled.",) * 2 + ("C",)
     assert cleaned == ["b", "a"]
@@ -101,7 +107,7 @@ def test_a_job_that_fails_in_any_way_harms_no_other(ask, tmp_path):
 
 def test_the_queue_outlives_a_worker_that_cannot_start(ask, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(jobs.sys, "executable", str(tmp_path / "missing"))
+        patch.setattr(sys, "executable", str(tmp_path / "missing"))
         failed = ask("a", "x")
         assert failed.finished.wait(PATIENCE)
     assert failed.error == CRASHED
@@ -117,8 +123,8 @@ def test_a_full_queue_refuses_new_jobs_only(ask, tmp_path, monkeypatch):
     release(tmp_path, job)
 
 
-def test_a_latecomer_gets_the_run_that_has_just_ended(queue, monkeypatch, caplog):
-    monkeypatch.setattr(runs, "RUNS", queue)
+def test_a_latecomer_gets_the_run_that_has_just_ended(worker, monkeypatch, caplog):
+    monkeypatch.setattr(runs, "RUNS", worker)
     caplog.set_level("INFO", jobs.__name__)
     task, settings = planted_task(seed=41), Settings("procrustes").settled()
     for name in ("early", "late"):
@@ -135,10 +141,29 @@ def test_the_shared_cache_stays_within_its_budget():
     assert [n for n in range(30) if memo.recall(("large", n)) is not None] == list(range(21, 30))
 
 
-def test_a_person_finds_their_own_jobs_and_the_servers_wish_stops_no_cancel(queue, ask):
+def test_a_person_finds_their_own_jobs_and_the_servers_wish_stops_no_cancel(ask):
     example, theirs = ask("a", jobs.SERVER), ask("b", "bob")
     ask("a", "ann")
-    assert (queue.jobs_of("ann"), queue.jobs_of("bob")) == ([example], [theirs])
-    queue.cancel(theirs, "bob")
-    queue.cancel(example, "ann")
-    assert (example.error, queue.jobs_of("ann")) == (jobs.CANCELLED, [])
+    assert (jobs_of("ann"), jobs_of("bob")) == ([example], [theirs])
+    theirs.cancel("bob")
+    example.cancel("ann")
+    assert (example.error, jobs_of("ann")) == (jobs.CANCELLED, [])
+
+
+def test_a_sweep_lets_a_run_in_between_its_cells_and_cancels_its_own(worker, ask, tmp_path):
+    def sweep(progress):
+        for name in ("a", "b"):
+            Job(name, name, partial(queued_work.gated, tmp_path, name), worker).wait(progress)
+
+    def started():
+        job = Job("sweep", "sweep", sweep, None).submit("ann")
+        until(lambda: job.share == 0.5)
+        return job
+
+    cancelled = started()
+    assert jobs_of("ann") == [cancelled]
+    cancelled.cancel("ann")
+    assert (cancelled.error, jobs_of("ann")) == (jobs.CANCELLED, [])
+    again, run = started(), ask("run", "bob")
+    assert (again.ahead, run.ahead) == (0, 1)
+    assert release(tmp_path, again, run) == ["a", "a", "run", "b"]

@@ -7,4 +7,4 @@ from bli_core.sweeps.runners import in_this_process
 @pytest.fixture
 def no_worker(monkeypatch):
     """The worker process is tested through the command and the browser."""
-    monkeypatch.setattr(sweeping, "through_queue", lambda _, __, *work: in_this_process(*work))
+    monkeypatch.setattr(sweeping, "in_worker", in_this_process)

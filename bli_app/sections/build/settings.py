@@ -9,7 +9,6 @@ from bli_app.sections.build.known_pairs import draw_known_pairs
 from bli_app.sections.build.projects import draw_projects, pick_project
 from bli_app.server.building import Built, Project
 from bli_app.server.jobs import Job
-from bli_app.server.runs import RUNS
 from bli_app.ui import session
 from bli_app.ui.build_address import METHOD, draw_choice
 from bli_app.ui.notices import describe, draw_notices, errors_as_notices
@@ -143,7 +142,7 @@ def _draw_build(
         st.caption(f"It will start from {counted(len(seeds), 'known pair')}.")
     if saved in jobs:
         with status:
-            watch([jobs[saved]], RUNS, "build", lambda: jobs.pop(saved, None))
+            watch([jobs[saved]], "build", lambda: jobs.pop(saved, None))
     elif advice := project.failure(seeds, method):
         kept = "  \n**Below is the last dictionary that was built.**" if built else ""
         status.error(plain(advice) + kept, icon=":material/link_off:")

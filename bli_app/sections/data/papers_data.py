@@ -144,7 +144,7 @@ def _draw_download(kind: str, start: Callable[[], Job] | None) -> str | None:
         return None
     if not job.finished.is_set():
         with area.container():
-            watch([job], downloading.DOWNLOADS, kind, partial(state.pop, key, None))
+            watch([job], kind, partial(state.pop, key, None))
         return None
     if job.error:
         st.error(plain(job.error))

@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from bli_app.server import sweeping
-from bli_app.server.runs import RUNS
 from bli_app.ui import session
 from bli_app.ui.confirming import confirm
 from bli_app.ui.notices import describe, draw_notices, errors_as_notices
@@ -25,7 +24,7 @@ def draw_status() -> None:
     workspace = session.workspace()
     with st.container():
         if current := sweeping.under_way(workspace):
-            watch([current.job], RUNS, "sweep", current.cancel)
+            watch([current], "sweep")
         elif error := sweeping.take_error(workspace):
             st.error(plain(error))
     draw_notices()

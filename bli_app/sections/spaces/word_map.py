@@ -68,7 +68,7 @@ def _layouts(task: Task) -> dict[int, Floats] | None:
     start = not st.session_state.get("umap_asked")
     st.session_state["umap_asked"] = True
     return on_request(
-        umap_layouts, task, label="UMAP", button="Lay out with UMAP", start=start, queue=PICTURES
+        umap_layouts, task, label="UMAP", button="Lay out with UMAP", start=start, worker=PICTURES
     )
 
 
