@@ -19,6 +19,7 @@ test-browser: .venv/.checks
 lint: .venv/.checks
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 
 .venv/.app: requirements.txt pyproject.toml
