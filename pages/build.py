@@ -9,6 +9,7 @@ from bli_app.sections.build.lists import draw_lists
 from bli_app.sections.build.overview import draw_export, draw_facts, draw_steps
 from bli_app.sections.build.settings import draw_settings
 from bli_app.sections.build.taking import draw_offer
+from bli_app.sections.data.workspace_contents import draw_problems
 from bli_app.ui.widgets import notes
 
 st.html(Path(deciding.__file__).with_name("build.css"))
@@ -18,11 +19,12 @@ bar.title("Build a dictionary", anchor=False, width="stretch")
 status = st.container()
 if (work := draw_settings(status)) is None:
     st.stop()
-log, lexicon = work.project.saved.log, work.lexicon
+saved, lexicon = work.project.saved, work.lexicon
 with status:
+    draw_problems()
     draw_offer(work.project, work.history)
 with bar:
-    deciding.draw_undo(log, work.history)
+    deciding.draw_undo(saved, work.history)
 
 if lexicon is None:
     draw_steps(work)
@@ -32,4 +34,4 @@ else:
     with top:
         draw_facts(lexicon)
         notes(lexicon.ranking.notes)
-    draw_lists(lexicon, log)
+    draw_lists(lexicon, saved)

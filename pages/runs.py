@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bli_app.sections.data.workspace_contents import draw_allowance
+from bli_app.sections.data.workspace_contents import draw_allowance, draw_problems
 from bli_app.sections.runs.run_list import draw_actions, draw_import, draw_run_list, draw_unreadable
 from bli_app.sections.runs.ticked_runs import draw_comparison, draw_export
 from bli_app.ui import session
@@ -20,6 +20,7 @@ with st.container():
         st.title("Runs", anchor=False, width="content")
         draw_import()
     draw_notices()
+    draw_problems()
     draw_unreadable([each for each in listings if each.problem])
 
 if readable := [each for each in listings if not each.problem]:

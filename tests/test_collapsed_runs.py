@@ -10,7 +10,6 @@ from bli_app.cli import main
 from bli_app.figures.saved_runs import listing_table
 from bli_app.figures.scores import accuracy_bars
 from bli_core import SavedRuns, load_task, run_method
-from bli_core.storage.store import Store
 
 EVALUATE = "evaluate --source en --target de --vocabulary 400"
 
@@ -44,19 +43,20 @@ def test_the_bars_and_tables_mark_only_the_collapsed_run():
     assert ["collapsed" in text for text in accuracy_bars(runs).data[1].text] == [1, 0, 0]
 
 
-def test_a_run_saved_without_a_verdict_gets_one_and_keeps_its_date():
+def test_a_run_saved_without_a_verdict_gets_one_and_keeps_its_date(own_home):
     run = run_method(load_task("en", "de", seeds=10, vocabulary=400), "procrustes")
     SavedRuns().save(run)
-    path = Store().run_path(run.id)
+    path = own_home / "store" / "runs" / f"{run.id}.bli"
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     head, body = json.loads(members["head.json"]), json.loads(members["run.json"])
     del head["summary"]["collapsed"], body["result"]["alignment"]["collapsed"]
-    head |= {"format": 1, "saved": "2026-01-01T00:00:00+00:00"}
+    head["saved"] = "2026-01-01T00:00:00+00:00"
     with zipfile.ZipFile(path, "w") as archive:
         old = members | {"head.json": json.dumps(head), "run.json": json.dumps(body)}
         for name, content in old.items():
             archive.writestr(name, content)
+    SavedRuns().index_run(run.id)
     for _ in range(2):
         (listing,) = SavedRuns().listings()
         assert listing.saved == head["saved"]

@@ -24,7 +24,6 @@ from bli_core.lexicon.first_pairs import first_pairs
 from bli_core.lexicon.ranking import Ranking, rank_translations
 from bli_core.progress import Progress
 from bli_core.storage.saved_projects import SavedProject
-from bli_core.storage.store import file_version
 
 # So that a page which is reloaded finds its build again.
 _JOBS: WeakValueDictionary[SavedProject, Job] = WeakValueDictionary()
@@ -75,10 +74,10 @@ class Project:
     def take_pairs(self, name: str, count: int | None = None, *, replacing: bool = False) -> None:
         """Add a dictionary to the known pairs, or put it in their place."""
         pairs = first_pairs(self.dictionary(name), self.source, self.target, count)
-        listed = listed_seeds(self.saved.log.read())
+        listed = listed_seeds(self.saved.history())
         pairs = tuple(dict.fromkeys(pairs if replacing else listed + pairs))
         if pairs != listed:
-            self.saved.log.add(Decision("seeds", pairs))
+            self.saved.decide(Decision("seeds", pairs))
 
     def seeds(self, history: tuple[Decision, ...]) -> Indices:
         """What the next run starts from, sorted so that the order of decisions changes nothing."""
@@ -95,7 +94,7 @@ class Project:
         return made_from == _build_key(self.source, self.target, seeds, method)
 
     def failure(self, seeds: Indices, method: str) -> str | None:
-        """The judge's advice, if the last build was from these and was refused."""
+        """The advice, if the last build was from these and was refused."""
         key, advice = memo.recall(("refused", self.saved)) or (None, None)
         return advice if key == _build_key(self.source, self.target, seeds, method) else None
 
@@ -132,14 +131,14 @@ def delete_project(saved: SavedProject) -> None:
 
 def _built(saved: SavedProject, *at_hand: Vectors) -> Built | None:
     unsaved: Built | None = memo.recall(("unsaved", saved))
-    if unsaved or (version := file_version(saved.built.path)) is None:
+    if unsaved or (path := saved.lexicon_path()) is None:
         return unsaved
-    return memo.remember(("built", saved, version), lambda: Built(saved.built.read(at_hand)))
+    return memo.remember(("built", path), lambda: Built(saved.read_lexicon(path, at_hand)))
 
 
 def _save(saved: SavedProject, lexicon: Lexicon) -> None:
     try:
-        saved.built.write(lexicon)
+        saved.save_lexicon(lexicon)
         memo.forget(("unsaved", saved))
     except (InputError, OSError) as error:
         memo.keep(("unsaved", saved), Built(lexicon, error))
@@ -153,7 +152,7 @@ def _build_key(source: Vectors, target: Vectors, seeds: Indices, method: str) ->
 def _outcome(
     source: Vectors, target: Vectors, seeds: Indices, settings: Settings, progress: Progress
 ) -> Ranking | str:
-    """The ranking, or the judge's advice."""
+    """The ranking, or advice if the alignment is refused."""
     try:
         return rank_translations(source, target, seeds, settings, progress=progress)
     except AlignmentFailed as failure:

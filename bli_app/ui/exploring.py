@@ -63,7 +63,7 @@ def open_on_build(source: str, target: str, dictionary: str | None = None) -> No
     """A `dictionary` in the workspace becomes the known pairs. Where there are some, Build asks."""
     saved, query = SavedProject(session.workspace(), source, target), address(source, target)
     with errors_as_notices():
-        if dictionary and listed_seeds(saved.log.read()):
+        if dictionary and listed_seeds(saved.history()):
             query[OFFER] = dictionary
         elif dictionary:
             Project.open(saved).take_pairs(dictionary)

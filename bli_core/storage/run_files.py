@@ -113,7 +113,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
         with zipfile.ZipFile(path) as archive:
             head = json.loads(archive.read(HEAD))
             require_format(head["format"], path.name, RUN_FORMAT)
-            yield archive, head
+            yield archive, {"imported": False} | head
     except InputError:
         raise
     except (*DAMAGE, MemoryError) as error:

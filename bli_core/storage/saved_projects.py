@@ -1,15 +1,30 @@
-"""A workspace's projects. Each is one direction: its decisions, its last dictionary, or both."""
+"""A workspace's projects. Each is one direction: its decisions, and the last lexicon built."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+import hashlib
+import io
+import json
+import time
+import zipfile
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from bli_core.errors import InputError
 from bli_core.inputs.bundled import bundled_languages
-from bli_core.lexicon.decisions import listed_seeds
-from bli_core.storage.built_dictionary import BuiltDictionary
-from bli_core.storage.decision_log import DecisionLog, read_log
-from bli_core.storage.store import BUILT_FILES, file_version, files_in
+from bli_core.inputs.vectors import Vectors
+from bli_core.lexicon.decisions import Decision, listed_seeds
+from bli_core.lexicon.entries import Lexicon
+from bli_core.lexicon.ranking import Ranking
+from bli_core.storage.database import to_json
+from bli_core.storage.store import DAMAGE, HEAD, require_format, stored_name, vectors_file
 from bli_core.storage.workspace import Workspace
+
+LEXICON_FORMAT = 1
+_OF_PROJECT = "WHERE owner = ? AND source = ? AND target = ?"
 
 
 @dataclass(frozen=True)
@@ -25,52 +40,163 @@ class SavedProject:
         names = bundled_languages()
         return " to ".join(names.get(name, name) for name in (self.source, self.target))
 
-    @property
-    def log(self) -> DecisionLog:
-        return DecisionLog(self.workspace, self.source, self.target)
+    def history(self) -> tuple[Decision, ...]:
+        """The decisions, oldest first."""
+        return tuple(self._steps().values())
 
-    @property
-    def built(self) -> BuiltDictionary:
-        name = BUILT_FILES.replace("*", self.log.path.stem)
-        return BuiltDictionary(self.workspace, self.workspace.folder / name)
+    def decide(self, decision: Decision) -> None:
+        """The same decision twice in a row is one, as a double click means it."""
+        with self.workspace.store.transaction():
+            if self.history()[-1:] != (decision,):
+                self.workspace.require_room(len(to_json(decision.pairs)))
+                self.index_decisions([decision], time.time_ns())
 
-    @property
-    def changed(self) -> int:
-        """When it was last worked on, in nanoseconds."""
-        versions = map(file_version, (self.log.path, self.built.path))
-        return max((version.changed for version in versions if version), default=0)
+    def undo(self, seen: tuple[Decision, ...]) -> None:
+        """Remove the last step of the history that a person has `seen`, if it is still there."""
+        with self.workspace.store.transaction() as db:
+            same = [number for number, step in self._steps().items() if step == seen[-1]]
+            if len(same) >= (repeats := seen.count(seen[-1])):
+                db.execute("DELETE FROM decisions WHERE id = ?", (same[repeats - 1],))
+                self._touch(time.time_ns())
+
+    def lexicon_path(self) -> Path | None:
+        """The file of the last build, if there is one. Each build has its own."""
+        file = self._column("file")
+        return self.workspace.store.root / file if file else None
+
+    def save_lexicon(self, lexicon: Lexicon) -> None:
+        """Keep the ranking. It names its vectors by digest, so it outlasts its languages."""
+        sides, fields = (lexicon.source, lexicon.target), asdict(lexicon.ranking)
+        arrays: dict[str, Any] = {
+            name: value for name, value in fields.items() if isinstance(value, np.ndarray)
+        }
+        head = {
+            "format": LEXICON_FORMAT,
+            "languages": [side.name for side in sides],
+            "vectors": [side.digest for side in sides],
+            "words": len(lexicon.source),
+            "ranking": {name: value for name, value in fields.items() if name not in arrays},
+        }
+        np.savez(buffer := io.BytesIO(), **arrays)
+        with zipfile.ZipFile(buffer, "a") as archive:
+            archive.writestr(HEAD, json.dumps(head))
+        store, content = self.workspace.store, buffer.getvalue()
+        with store.transaction():
+            earlier = self._column("(SELECT bytes FROM files WHERE path = file)") or 0
+            self.workspace.require_room(max(len(content) - earlier, 0), sides)
+            for side in sides:
+                store.keep_vectors(side)
+            self.index_lexicon(
+                store.keep_file(lexicon_file(content), content), head, time.time_ns()
+            )
+
+    def read_lexicon(self, path: Path, at_hand: Iterable[Vectors] = ()) -> Lexicon:
+        """The build at `lexicon_path`. Vectors that are `at_hand` are not read again."""
+        known = {(each.name, each.digest): each for each in at_hand}
+        try:
+            head = read_lexicon_head(path)
+            source, target = (
+                known.get((name, digest)) or self.workspace.store.vectors(digest).named(name)
+                for name, digest in zip(head["languages"], head["vectors"], strict=True)
+            )
+            with zipfile.ZipFile(path) as archive:
+                # Read whole, so that the checksum is tested before NumPy trusts the header.
+                arrays = {
+                    name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
+                    for name in archive.namelist()
+                    if name != HEAD
+                }
+            fields = head["ranking"] | arrays | {"notes": tuple(head["ranking"]["notes"])}
+            return Lexicon(source, target, Ranking(**fields))
+        except InputError:
+            raise
+        except DAMAGE as error:
+            raise InputError(
+                "The saved dictionary cannot be read. Build it again: the known pairs and the "
+                "decisions are kept apart from it."
+            ) from error
 
     def delete(self) -> None:
-        self.built.delete()
-        self.log.delete()
+        with self.workspace.store.transaction() as db:
+            db.execute(f"DELETE FROM projects {_OF_PROJECT}", self._key)
+
+    def index_decisions(self, decisions: Iterable[Decision], changed: int) -> None:
+        with self.workspace.store.transaction() as db:
+            self._touch(changed)
+            rows = ((*self._key, step.kind, to_json(step.pairs)) for step in decisions)
+            db.executemany("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?)", rows)
+
+    def index_lexicon(self, file: str, head: dict[str, Any], changed: int) -> None:
+        store = self.workspace.store
+        with store.transaction() as db:
+            self._touch(changed)
+            sides = [store.index_file(vectors_file(digest)) for digest in head["vectors"]]
+            db.execute(
+                "UPDATE projects SET words = ?, file = ?, source_vectors = ?, target_vectors = ? "
+                + _OF_PROJECT,
+                (head["words"], file, *sides, *self._key),
+            )
+
+    @property
+    def _key(self) -> tuple[str, str, str]:
+        return self.workspace.owner, self.source, self.target
+
+    def _column(self, name: str) -> Any:
+        rows = self.workspace.store.query(f"SELECT {name} FROM projects {_OF_PROJECT}", *self._key)
+        return rows[0][0] if rows else None
+
+    def _touch(self, changed: int) -> None:
+        """`changed` rises at every change, whatever the clock does, since `_steps` relies on it."""
+        with self.workspace.store.transaction() as db:
+            db.execute(
+                "INSERT INTO projects (owner, source, target, changed) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (owner, source, target) "
+                "DO UPDATE SET changed = max(changed + 1, excluded.changed)",
+                (*self._key, changed),
+            )
+
+    def _steps(self) -> dict[int, Decision]:
+        return _steps(self, self._column("changed"))
 
 
-@dataclass
+@dataclass(frozen=True)
 class ProjectListing:
-    """`words` is 0 until a dictionary has been built."""
+    """`changed` is in nanoseconds since 1970. `words` is 0 until a dictionary has been built."""
 
     project: SavedProject
-    words: int = 0
-    known_pairs: int = 0
-    decisions: int = 0
+    changed: int
+    words: int
+    known_pairs: int
+    decisions: int
 
 
 def project_listings(workspace: Workspace) -> dict[tuple[str, str], ProjectListing]:
-    """By the two languages' names. A damaged file is reported when its direction is opened."""
-    listings: dict[tuple[str, str], ProjectListing] = {}
-
-    def listing(source: str, target: str) -> ProjectListing:
+    """The projects that hold anything, by their two languages' names."""
+    listings = {}
+    for source, target, changed, words in workspace.store.query(
+        "SELECT source, target, changed, words FROM projects WHERE owner = ?", workspace.owner
+    ):
         project = SavedProject(workspace, source, target)
-        return listings.setdefault((source, target), ProjectListing(project))
-
-    for path in files_in(workspace.folder, "decisions/*.json"):
-        with suppress(InputError):
-            source, target, history = read_log(path)
-            if history:
-                listing(source, target).known_pairs = len(listed_seeds(history))
-                listing(source, target).decisions = sum(step.kind != "seeds" for step in history)
-    for path in files_in(workspace.folder, BUILT_FILES):
-        with suppress(InputError):
-            source, target, words = BuiltDictionary(workspace, path).outline()
-            listing(source, target).words = words
+        if (history := tuple(_steps(project, changed).values())) or words:
+            counts = len(listed_seeds(history)), sum(step.kind != "seeds" for step in history)
+            listings[source, target] = ProjectListing(project, changed, words, *counts)
     return listings
+
+
+def lexicon_file(content: bytes) -> str:
+    return stored_name("lexicons", hashlib.sha256(content).hexdigest()[:20], ".npz")
+
+
+def read_lexicon_head(path: Path) -> dict[str, Any]:
+    with zipfile.ZipFile(path) as archive:
+        head: dict[str, Any] = json.loads(archive.read(HEAD))
+    require_format(head["format"], "The saved dictionary", LEXICON_FORMAT)
+    return head
+
+
+@lru_cache(maxsize=32)
+def _steps(project: SavedProject, changed: int | None) -> dict[int, Decision]:
+    """The decisions by their number. `changed` only tells the cache when to read them again."""
+    sql = f"SELECT id, kind, pairs FROM decisions {_OF_PROJECT} ORDER BY id"
+    rows = project.workspace.store.query(sql, *project._key) if changed else []
+    return {number: Decision(kind, tuple(map(tuple, pairs))) for number, kind, pairs in rows}

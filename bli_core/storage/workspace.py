@@ -1,33 +1,55 @@
 """The languages and dictionaries that one person can use: the bundled ones and their own."""
 
+import hashlib
 import json
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
-from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
 from bli_core.inputs import bundled
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import format_size
 from bli_core.inputs.spelling import caseless
 from bli_core.inputs.vectors import Vectors
-from bli_core.storage.store import BUILT_FILES, Store, files_in
-from bli_core.storage.workspace_entries import (
-    AddedDictionary,
-    AddedLanguage,
-    Entry,
-    encoded,
-    entry_path,
-    read_entries,
-)
+from bli_core.storage.database import columns, file_columns, to_json
+from bli_core.storage.store import Store, vectors_file
 
 BUNDLED = "bundled"
 LOCAL = "local"
 LONGEST_NAME = 60
 VISITOR_BYTES = 500_000_000
+
+
+@dataclass(frozen=True)
+class AddedLanguage:
+    """`vectors` is the digest under which the store keeps them."""
+
+    name: str
+    words: int
+    dimension: int
+    vectors: str
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AddedDictionary:
+    """It serves both directions between two languages, given by code or added name.
+
+    `digest` identifies its pairs, which `Workspace.dictionary` reads. `for_testing` says whether it
+    was added as test words, and is None where that was not recorded.
+    """
+
+    name: str
+    source: str
+    target: str
+    pair_count: int
+    digest: str
+    notes: tuple[str, ...]
+    for_testing: bool | None
 
 
 @dataclass(frozen=True)
@@ -39,7 +61,7 @@ class Workspace:
 
     @property
     def folder(self) -> Path:
-        return self.store.shelves / self.owner
+        return self.store.root / "sweeps" / self.owner
 
     @property
     def is_visitors(self) -> bool:
@@ -50,22 +72,25 @@ class Workspace:
         if self.is_visitors:
             raise InputError(f"Visitors to a shared server cannot {action}.")
 
-    def run_ids(self) -> list[str]:
-        names = (marker.name for marker in files_in(self.folder, "runs/*"))
-        return [name for name in names if name.isascii() and name.isalnum() and len(name) <= 64]
-
     def used_bytes(self) -> int:
-        """The size of every file that this workspace needs, whether or not others need it too."""
-        return _total_size(self._files())
+        """The size of this workspace's rows and files, whether or not others need the files too."""
+        lengths = [
+            f"SELECT {' + '.join(f'total(length(CAST({name} AS BLOB)))' for name in names)} "
+            f"FROM {table} WHERE owner = ?1"
+            for table, names in columns().items()
+            if "owner" in names
+        ]
+        rows = self.store.query(" UNION ALL ".join(lengths), self.owner)
+        return int(sum(size for (size,) in rows)) + sum(self._files().values())
 
     def require_room(self, size: int, vectors: Iterable[Vectors] = ()) -> None:
         """Refuse a visitor `size` more bytes, with these vectors, past `VISITOR_BYTES`."""
         if not self.is_visitors:
             return
         files = self._files()
-        new = [each for each in vectors if self.store.vectors_path(each.digest) not in files]
+        new = [each for each in vectors if vectors_file(each.digest) not in files]
         size += sum(each.matrix.nbytes + len(json.dumps(each.words)) for each in new)
-        if size and (used := _total_size(files)) + size > VISITOR_BYTES:
+        if size and (used := self.used_bytes()) + size > VISITOR_BYTES:
             raise InputError(
                 f"A visitor may keep {format_size(VISITOR_BYTES)} on this server. You use "
                 f"{format_size(used)}, and this needs {format_size(size)}. "
@@ -73,21 +98,27 @@ class Workspace:
             )
 
     def added_languages(self) -> dict[str, AddedLanguage]:
-        return read_entries(self.folder, AddedLanguage)[0]
+        rows = self._select("name, words, dimension, vectors, notes FROM languages")
+        return {
+            name: AddedLanguage(name, words, dimension, Path(file).stem, tuple(notes))
+            for name, words, dimension, file, notes in sorted(rows)
+        }
 
     def added_dictionaries(self) -> dict[str, AddedDictionary]:
-        return read_entries(self.folder, AddedDictionary)[0]
+        rows = self._select(
+            "name, source, target, pair_count, digest, notes, for_testing FROM dictionaries"
+        )
+        return {
+            name: AddedDictionary(name, source, target, size, digest, tuple(notes), for_testing)
+            for name, source, target, size, digest, notes, for_testing in sorted(rows)
+        }
 
     def problems(self) -> list[str]:
-        """Why some entries cannot be read. They are left as they are."""
-        return list(self._unreadable().values())
+        """What could not be migrated, and what damage to the index may have lost."""
+        return [message for (message,) in self._select("message FROM problems")]
 
-    def discard_unreadable(self) -> None:
-        """Delete the entries that `problems` names, and the vectors that only they needed."""
-        with self.store.locked():
-            for path in self._unreadable():
-                path.unlink()
-            self.store.drop_unused_vectors(self.store.stored_digests())
+    def dismiss_problems(self) -> None:
+        self._change("DELETE FROM problems WHERE owner = ?")
 
     def free_name(self, wanted: str, taken: Iterable[str] = ()) -> str:
         """An acceptable name like `wanted` that no language or dictionary here has."""
@@ -138,25 +169,26 @@ class Workspace:
     def dictionary(self, name: str, source: str, target: str) -> Dictionary:
         if name == BUNDLED:
             return bundled.bundled_dictionary(source, target)
-        if name not in self.dictionaries(source, target):
-            raise InputError(f"No dictionary named {name} joins {source} and {target}.")
-        entry = self.added_dictionaries()[name]
-        dictionary = Dictionary(name, entry.pairs, entry.notes)
-        return dictionary if entry.source == source else dictionary.swapped()
+        sql = "SELECT source, target, pairs, notes FROM dictionaries WHERE owner = ? AND name = ?"
+        for first, second, pairs, notes in self.store.query(sql, self.owner, name):
+            if {first, second} == {source, target}:
+                dictionary = Dictionary(name, tuple(map(tuple, pairs)), tuple(notes))
+                return dictionary if first == source else dictionary.swapped()
+        raise InputError(f"No dictionary named {name} joins {source} and {target}.")
 
     def add_language(self, name: str, vectors: Vectors) -> None:
         """Keep a copy of the vectors. Adding the same ones again mends a damaged copy."""
         languages = bundled.bundled_languages()
         name = _checked_name(name, [*languages, *languages.values()])
         entry = AddedLanguage(name, len(vectors), vectors.dimension, vectors.digest, vectors.notes)
-        with self.store.locked():
+        with self.store.transaction():
             present = self.added_languages().get(name)
             differs = present is not None and present.vectors != vectors.digest
             if differs and self._opens(name):
                 raise InputError(f"A language named {name} is there already. Choose another name.")
             self.require_room(0, [vectors])
             self.store.keep_vectors(vectors)
-            self._write(entry)
+            self.index_language(entry)
 
     def add_dictionary(
         self,
@@ -169,16 +201,13 @@ class Workspace:
         name = _checked_name(name, [BUNDLED])
         if source == target or not {source, target} <= self.languages().keys():
             raise InputError("A dictionary must join two different languages that are present.")
-        with self.store.locked():
+        with self.store.transaction():
             if name in self.added_dictionaries():
                 raise InputError(
                     f"A dictionary named {name} is there already. Choose another name."
                 )
-            self._write(
-                AddedDictionary(
-                    name, source, target, dictionary.pairs, dictionary.notes, for_testing
-                )
-            )
+            self.require_room(len(to_json([dictionary.pairs, dictionary.notes])))
+            self.index_dictionary(source, target, replace(dictionary, name=name), for_testing)
 
     def keep_dictionary(
         self, source: str, target: str, dictionary: Dictionary, for_testing: bool | None = None
@@ -187,8 +216,8 @@ class Workspace:
         for name in self.dictionaries(source, target):
             if self.dictionary(name, source, target).pairs == dictionary.pairs:
                 if for_testing and name != BUNDLED:
-                    with self.store.locked():
-                        self._write(replace(self.added_dictionaries()[name], for_testing=True))
+                    sql = "UPDATE dictionaries SET for_testing = 1 WHERE owner = ? AND name = ?"
+                    self._change(sql, name)
                 return name
         name = self.free_name(dictionary.name)
         self.add_dictionary(name, source, target, dictionary, for_testing)
@@ -196,52 +225,46 @@ class Workspace:
 
     def remove_language(self, name: str) -> None:
         """Its dictionaries serve again if the name returns. Runs and projects stay whole."""
-        with self.store.locked():
-            if (entry := self.added_languages().get(name)) is not None:
-                entry_path(self.folder, AddedLanguage, name).unlink()
-                self.store.drop_unused_vectors([entry.vectors])
+        self._change("DELETE FROM languages WHERE owner = ? AND name = ?", name)
 
     def remove_dictionary(self, name: str) -> None:
-        entry_path(self.folder, AddedDictionary, name).unlink(missing_ok=True)
+        self._change("DELETE FROM dictionaries WHERE owner = ? AND name = ?", name)
+
+    def index_language(self, entry: AddedLanguage) -> None:
+        """List a language whose vectors are in the store, with no check of its name or size."""
+        file = self.store.index_file(vectors_file(entry.vectors))
+        row = (entry.name, entry.words, entry.dimension, file, to_json(entry.notes))
+        self._change("INSERT OR REPLACE INTO languages VALUES (?, ?, ?, ?, ?, ?)", *row)
+
+    def index_dictionary(
+        self, source: str, target: str, dictionary: Dictionary, for_testing: bool | None
+    ) -> None:
+        """Keep a dictionary, with no check of its name or size."""
+        pairs, notes = to_json(dictionary.pairs), to_json(dictionary.notes)
+        digest = hashlib.sha256(pairs.encode()).hexdigest()[:20]
+        row = (dictionary.name, source, target, len(dictionary.pairs), digest, notes, for_testing)
+        self._change("INSERT INTO dictionaries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row, pairs)
 
     def _opens(self, language: str) -> bool:
         with suppress(InputError):
             return bool(self.vectors(language))
         return False
 
-    def _files(self) -> set[Path]:
-        run_ids, built = self.run_ids(), files_in(self.folder, BUILT_FILES)
-        digests = {entry.vectors for entry in self.added_languages().values()}
-        digests.update(*map(self.store.vectors_of_run, run_ids))
-        digests.update(*map(self.store.vectors_named_in, built))
-        return {
-            *built,
-            *files_in(self.folder, "*/*.json"),
-            *files_in(self.folder, "sweeps/*/*"),
-            *map(self.store.run_path, run_ids),
-            *map(self.store.vectors_path, digests),
-        }
-
-    def _unreadable(self) -> dict[Path, str]:
-        return (
-            read_entries(self.folder, AddedLanguage)[1]
-            | read_entries(self.folder, AddedDictionary)[1]
+    def _files(self) -> dict[str, int]:
+        """The size of each file that this workspace's rows refer to."""
+        used = (
+            f"SELECT {column} FROM {table} WHERE owner = ?1" for table, column in file_columns()
         )
+        sql = f"SELECT path, bytes FROM files WHERE path IN ({' UNION '.join(used)})"
+        return dict(self.store.query(sql, self.owner))
 
-    def _write(self, entry: Entry) -> None:
-        content = encoded(entry)
-        if isinstance(entry, AddedDictionary):
-            self.require_room(len(content))
-        with atomic_write(entry_path(self.folder, type(entry), entry.name)) as file:
-            file.write(content)
+    def _select(self, what: str) -> list[Any]:
+        return self.store.query(f"SELECT {what} WHERE owner = ?", self.owner)
 
-
-def _total_size(paths: Iterable[Path]) -> int:
-    total = 0
-    for path in paths:
-        with suppress(OSError):
-            total += path.stat().st_size
-    return total
+    def _change(self, sql: str, *values: object) -> None:
+        """Run a statement whose first parameter is the owner."""
+        with self.store.transaction() as db:
+            db.execute(sql, (self.owner, *values))
 
 
 def _checked_name(name: str, reserved: list[str]) -> str:

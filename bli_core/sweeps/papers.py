@@ -131,7 +131,9 @@ class Holdings:
     def _dictionary(self, codes: tuple[str, str], split: str) -> Dictionary | Path | None:
         name = _dictionary_name(codes, split)
         entry = self._dictionaries.get(name)
-        return self._file(name) or (Dictionary(name, entry.pairs, entry.notes) if entry else None)
+        return self._file(name) or (
+            self.workspace.dictionary(name, entry.source, entry.target) if entry else None
+        )
 
     def _file(self, name: str) -> Path | None:
         return self.folder / name if self.folder and (self.folder / name).is_file() else None

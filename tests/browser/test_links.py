@@ -54,12 +54,12 @@ def test_saved_runs_keep_the_settings_and_deleted_ones_stay_deleted(app, home, p
     assert "run=" not in page.url
 
     go_to(page, "Runs")
-    assert (home / "shelves" / "local" / "runs" / run_id).exists()
+    assert (home / "store" / "runs" / f"{run_id}.bli").exists()
     click(page, "Delete")
     widget(page, "confirm-yes").get_by_role("button").click()
     settle(page)
     reload(page)
-    assert not (home / "shelves" / "local" / "runs" / run_id).exists()
+    assert not (home / "store" / "runs" / f"{run_id}.bli").exists()
 
 
 def settings(page):

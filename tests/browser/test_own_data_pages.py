@@ -218,8 +218,8 @@ def test_two_visitors_keep_apart(new_page, tmp_path):
         visit(ann, f"{url}/data?{NO_RUN}")
         expect(widget(ann, "new-from-how")).not_to_contain_text("Path")
         bring_and_explore(ann)
-        (folder,) = (path for path in owner.store.shelves.iterdir() if path != owner.folder)
-        run_ids = Workspace(folder.name, owner.store).run_ids()
+        ((visitor,),) = owner.store.query("SELECT DISTINCT owner FROM runs WHERE owner != 'local'")
+        run_ids = SavedRuns(Workspace(visitor, owner.store)).ids()
         assert len(run_ids) == 3
 
         visit(bob, f"{url}/runs?run={run_ids[0]}")

@@ -1,6 +1,5 @@
 """A person's decisions: what they override, and how they are kept."""
 
-import json
 from dataclasses import replace
 
 import pytest
@@ -11,7 +10,6 @@ from bli_core import Decision, InputError, induce
 from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.lexicon.review import correction, matching_words, words_to_confirm
 from bli_core.storage import workspace as workspaces
-from bli_core.storage.decision_log import DecisionLog
 from bli_core.storage.saved_projects import SavedProject
 from bli_core.storage.workspace import Workspace
 
@@ -136,63 +134,36 @@ def test_looking_up_finds_either_language_with_whole_words_first(lexicon):
 
 
 def test_decisions_are_kept_in_order_and_undone_from_the_end():
-    DecisionLog(Workspace(), "s", "t").add(SEEDS)
-    DecisionLog(Workspace(), "s", "t").add(REJECTION)
-    log = DecisionLog(Workspace(), "s", "t")
-    assert log.read() == (SEEDS, REJECTION)
+    SavedProject(Workspace(), "s", "t").decide(SEEDS)
+    SavedProject(Workspace(), "s", "t").decide(REJECTION)
+    saved = SavedProject(Workspace(), "s", "t")
+    assert saved.history() == (SEEDS, REJECTION)
     assert (
-        DecisionLog(Workspace(), "t", "s").read()
-        == DecisionLog(Workspace("a"), "s", "t").read()
+        SavedProject(Workspace(), "t", "s").history()
+        == SavedProject(Workspace("a"), "s", "t").history()
         == ()
     )
-    log.undo(log.read())
-    assert log.read() == (SEEDS,)
-    log.undo(log.read())
-    assert log.read() == ()
+    saved.undo(saved.history())
+    assert saved.history() == (SEEDS,)
+    saved.undo(saved.history())
+    assert saved.history() == ()
 
 
 def test_undo_removes_the_step_that_was_seen_and_only_once():
-    log, later = DecisionLog(Workspace(), "s", "t"), Decision("accept", (("s9", "t9"),))
+    saved, later = SavedProject(Workspace(), "s", "t"), Decision("accept", (("s9", "t9"),))
     for step in (REJECTION, SEEDS, REJECTION, REJECTION):
-        log.add(step)
-    seen = log.read()
+        saved.decide(step)
+    seen = saved.history()
     assert seen == (REJECTION, SEEDS, REJECTION)
-    log.add(later)
-    log.undo(seen)
-    log.undo(seen)
-    assert log.read() == (REJECTION, SEEDS, later)
-
-
-def test_the_documented_format_is_what_is_written():
-    log = DecisionLog(Workspace(), "s", "t")
-    log.add(REJECTION)
-    steps = [{"kind": "reject", "pairs": [["s50", "t50"]]}]
-    expected = {"format": 1, "source": "s", "target": "t", "decisions": steps}
-    assert json.loads(log.path.read_bytes()) == expected
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ('{"format": 1, "decis', "cannot be read"),
-        ('{"format": 1, "decisions": [{"kind": "accept", "pairs": [["a", 1]]}]}', "cannot be read"),
-        ('{"format": 2}', "Upgrade"),
-    ],
-)
-def test_a_file_that_cannot_be_read_is_never_written_over(content, message):
-    log = DecisionLog(Workspace(), "s", "t")
-    log.add(SEEDS)
-    log.path.write_text(content)
-    with pytest.raises(InputError, match=message):
-        log.add(REJECTION)
-    log.set_aside()
-    assert log.read() == ()
-    assert log.path.with_suffix(".damaged").read_text() == content
+    saved.decide(later)
+    saved.undo(seen)
+    saved.undo(seen)
+    assert saved.history() == (REJECTION, SEEDS, later)
 
 
 def test_decisions_count_towards_a_visitors_allowance(monkeypatch):
     monkeypatch.setattr(workspaces, "VISITOR_BYTES", 1000)
-    log = DecisionLog(Workspace("visitor"), "s", "t")
-    log.add(SEEDS)
+    saved = SavedProject(Workspace("visitor"), "s", "t")
+    saved.decide(SEEDS)
     with pytest.raises(InputError, match="A visitor may keep"):
-        log.add(Decision("seeds", SEEDS.pairs[1:]))
+        saved.decide(Decision("seeds", SEEDS.pairs[1:]))

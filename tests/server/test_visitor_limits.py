@@ -14,6 +14,7 @@ from bli_app.server.tasks import TaskChoice
 from bli_core import InputError, SavedRuns, run_method, write_run
 from bli_core.evaluation.task import Recipe
 from bli_core.storage import workspace as workspaces
+from bli_core.storage.database import to_json
 from bli_core.storage.workspace import Workspace
 
 CHOICE = TaskChoice("s", "t", Recipe("closed", "planted", None, 25, 200))
@@ -96,7 +97,7 @@ def test_a_visitor_neither_sees_nor_deletes_what_others_have(owner):
     theirs, run = stocked(owner)
     runs.open_saved(theirs, run.id)
     bob = Workspace("bob")
-    assert (bob.added_languages(), bob.added_dictionaries(), bob.run_ids()) == ({}, {}, [])
+    assert (bob.added_languages(), bob.added_dictionaries(), SavedRuns(bob).ids()) == ({}, {}, [])
     for attempt in (runs.open_saved, runs.delete_saved):
         for run_id in (run.id, f"../../{owner}/runs/{run.id}"):
             with pytest.raises(InputError):
@@ -123,8 +124,9 @@ def test_deleting_shared_files_leaves_them_to_the_other():
 
 def test_a_visitor_keeps_no_more_than_the_allowance(own_home, tmp_path, monkeypatch):
     ann, run = stocked("ann")
-    stored = sum(path.stat().st_size for path in own_home.rglob("*") if path.is_file())
-    assert ann.used_bytes() == stored
+    stored, files = ann.used_bytes(), sum(p.stat().st_size for p in own_home.glob("store/*/*"))
+    pairs = len(to_json(planted_languages()[2].pairs))
+    assert 0 < stored - files - pairs < 2000, "The rest is the run's summary and the names."
     monkeypatch.setattr(workspaces, "VISITOR_BYTES", stored + 1000)
     late = run_method(planted_task(seed=5), "procrustes")
     with (tmp_path / "late.bli").open("wb") as file:

@@ -1,15 +1,10 @@
-"""A little saved work, and checks that it is whole. As a script, it writes a format sample."""
-
-import sys
-from pathlib import Path
+"""A little saved work, and checks that it is whole."""
 
 import numpy as np
 from planted import planted_languages, planted_task
 
-from bli_core import SavedRuns, Settings, run_method, summarise, write_run
+from bli_core import SavedRuns, Settings, run_method, summarise
 from bli_core.evaluation.protocols import closed_task
-from bli_core.storage.store import Store
-from bli_core.storage.workspace import Workspace
 
 SHAPE = {"words": 30, "dimension": 4}
 
@@ -45,13 +40,6 @@ def assert_whole(workspace, run):
     assert workspace.problems() == []
 
 
-def files_under(folder):
-    return sorted(path for path in folder.rglob("*") if path.is_file() and path.name != "lock")
-
-
-if __name__ == "__main__":
-    sample = Path(sys.argv[1])
-    sample.mkdir()
-    with (sample / "run.bli").open("wb") as file:
-        write_run(fill(Workspace(store=Store(sample / "home"))), file)
-    (sample / "home" / "lock").unlink(missing_ok=True)
+def files_under(home):
+    """The array files, with any that are half written."""
+    return sorted([*home.glob("store/*/*"), *home.glob("*.partial")])

@@ -7,12 +7,11 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from kept_work import assert_same, assert_whole, files_under, fill, other_run
-from planted import planted_languages
 
 from bli_app.cli import main
 from bli_app.server import runs as served
@@ -32,13 +31,13 @@ writes = iter(range(int(sys.argv[2])))
 os.fsync = lambda file: next(writes, None) is None and os._exit(9)
 run = read_run(Path(sys.argv[1]))
 SavedRuns().save(run)
-Workspace().add_language("late", run.task.source)
+with Workspace().store.transaction():
+    Workspace().add_language("late", run.task.source)
+    os._exit(9)
 """
 KINDS = {
     "run": "store/runs/*",
     "vectors": "store/vectors/*",
-    "language": "shelves/local/languages/*",
-    "dictionary": "shelves/local/dictionaries/*",
 }
 DAMAGES = {
     "emptied": lambda content: b"",
@@ -69,11 +68,12 @@ def test_a_killed_process_loses_nothing(own_home, tmp_path, writes):
     run = fill(workspace)
     command = [sys.executable, "-c", KILLED, export(late, tmp_path / "late.bli"), str(writes)]
     assert subprocess.run(command, check=False).returncode == 9
-    assert list(own_home.rglob("*.partial"))
+    assert bool(list(own_home.rglob("*.partial"))) == (writes < 3)
 
     assert_whole(workspace, run)
     assert all(each.problem is None for each in start()[1])
     assert (late.id in SavedRuns()) == (writes == 3)
+    assert "late" not in workspace.languages()
     SavedRuns().save(late)
     assert_same(SavedRuns().open(late.id), late)
     assert not list(own_home.rglob("*.partial"))
@@ -117,14 +117,11 @@ def test_a_damaged_file_harms_no_other_and_can_be_mended(own_home, kind, damage)
         path.write_bytes(content)
 
     problems, listings = start()
-    assert len(problems) == (len(victims) if kind in ("language", "dictionary") else 0)
+    assert problems == []
     assert [each.id for each in listings if each.problem] == [run.id] * (kind == "run")
     assert_same(SavedRuns().open(bystander.id), bystander)
-    if kind in ("run", "vectors"):
-        with pytest.raises(InputError, match="damaged"):
-            SavedRuns().open(run.id)
-    else:
-        assert_same(SavedRuns().open(run.id), run)
+    with pytest.raises(InputError, match="damaged"):
+        SavedRuns().open(run.id)
 
     fill(workspace, "procrustes")
     assert workspace.problems() == []
@@ -136,15 +133,13 @@ def test_stray_and_missing_files_break_no_start(own_home):
     workspace = Workspace()
     run = fill(workspace)
     (own_home / "lock").write_bytes(b"\xff" * 100)
-    for name in ("0" * 20, ".DS_Store", "ünknown", "a" * 100):
-        (workspace.folder / "runs" / name).write_bytes(b"\xff")
-    (workspace.folder / "languages" / "folder.json").mkdir()
-    (own_home / "store" / "runs" / "a copy.bli").write_bytes(b"")
-    problems, listings = start()
-    assert len(problems) == 1
-    assert [each.id for each in listings if each.problem] == ["0" * 20]
-    SavedRuns().delete("0" * 20)
-    assert_same(SavedRuns().open(run.id), run)
+    SavedRuns().save(lost := other_run())
+    (own_home / "store" / "runs" / f"{lost.id}.bli").unlink()
+    (own_home / "store" / "runs" / "folder.bli").mkdir()
+    (own_home / "store" / ".DS_Store").write_bytes(b"")
+    assert [each.id for each in start()[1] if each.problem] == [lost.id]
+    SavedRuns().delete(lost.id)
+    assert_whole(workspace, run)
 
 
 def test_no_changed_byte_of_a_run_file_gives_another_run(tmp_path):
@@ -162,47 +157,25 @@ def test_no_changed_byte_of_a_run_file_gives_another_run(tmp_path):
     assert refused > len(content) / 7 / 2
 
 
-def test_no_changed_byte_of_an_entry_breaks_a_start(own_home):
-    workspace = Workspace()
-    workspace.add_language("s", planted_languages()[0])
-    (path,) = own_home.glob(KINDS["language"])
-    content = path.read_bytes()
-    for place in range(len(content)):
-        # Another length each time, so that the last reading is not reused.
-        changed = content[:place] + bytes([content[place] ^ 0x0D]) + content[place + 1 :]
-        path.write_bytes(changed + b" " * place)
-        assert len(start()[0]) + len(workspace.added_languages()) == 1
-        with suppress(InputError):
-            assert len(workspace.vectors("s")) == 200
-
-
-def test_discarding_what_is_damaged_frees_its_vectors_only(own_home):
+def test_discarding_a_damaged_run_frees_its_vectors_only(own_home):
     workspace, late = Workspace(), other_run()
     run = fill(workspace)
     before = files_under(own_home)
     SavedRuns().save(late)
-    workspace.add_language("late", other_run(2).task.source)
-    for path in set(files_under(own_home)) - set(before):
-        if path.suffix in (".json", ".bli"):
-            path.write_text("{")
-    for discard in (workspace.discard_unreadable, lambda: SavedRuns().delete(late.id)):
-        discard()
-        assert_whole(workspace, run)
+    (own_home / "store" / "runs" / f"{late.id}.bli").write_text("{")
+    SavedRuns().delete(late.id)
+    assert_whole(workspace, run)
     assert files_under(own_home) == before
 
 
-def test_a_later_format_is_named_and_left_alone(own_home):
+def test_a_run_of_a_later_format_is_named_and_left_alone(own_home):
     run = fill(Workspace())
-    path = Workspace().store.run_path(run.id)
+    path = own_home / "store" / "runs" / f"{run.id}.bli"
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("head.json", json.dumps({"format": RUN_FORMAT + 1}))
-    entry = next(own_home.glob(KINDS["dictionary"]))
-    entry.write_text(json.dumps({"format": 2}))
-    (problem,), (listing,) = start()
-    assert "Upgrade" in problem
-    assert "Upgrade" in listing.problem
+    with pytest.raises(InputError, match="Upgrade"):
+        SavedRuns().open(run.id)
     assert path.exists()
-    assert entry.exists()
 
 
 @contextmanager

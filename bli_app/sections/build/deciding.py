@@ -14,31 +14,31 @@ from bli_core.lexicon.decisions import Decision, Kind
 from bli_core.lexicon.entries import DOUBTFUL, MODEL, Entry, Lexicon
 from bli_core.lexicon.formats import DEFAULT_TOP
 from bli_core.lexicon.review import correction, to_replace
-from bli_core.storage.decision_log import DecisionLog
+from bli_core.storage.saved_projects import SavedProject
 
 LONGEST_CORRECTION = 200
 
 
-def draw_undo(log: DecisionLog, history: tuple[Decision, ...]) -> None:
+def draw_undo(saved: SavedProject, history: tuple[Decision, ...]) -> None:
     with st.container(key="build_undo", width="content"):
         st.button(
             "Undo",
-            key=_key("undo", log, len(history), history[-1:]),
+            key=_key("undo", saved, len(history), history[-1:]),
             icon=":material/undo:",
             disabled=not history,
             help=plain(_described(history[-1])) if history else None,
-            on_click=errors_as_notices()(partial(log.undo, history)),
+            on_click=errors_as_notices()(partial(saved.undo, history)),
         )
 
 
 def draw_word(
-    lexicon: Lexicon, log: DecisionLog, word: str, on_decision: Callable[[Decision], None]
+    lexicon: Lexicon, saved: SavedProject, word: str, on_decision: Callable[[Decision], None]
 ) -> None:
-    field = _key("correction", log, word)
+    field = _key("correction", saved, word)
 
     @errors_as_notices()
     def decide(decision: Decision) -> None:
-        log.add(decision)
+        saved.decide(decision)
         on_decision(decision)
 
     def correct() -> None:
@@ -50,7 +50,7 @@ def draw_word(
         st.button(
             f":material/{icon}:",
             # A build that ends moves the card, so its buttons must count as new.
-            key=_key(kind, log, word, target, lexicon.ranking.seconds),
+            key=_key(kind, saved, word, target, lexicon.ranking.seconds),
             help=label,
             type="tertiary",
             on_click=partial(decide, Decision(kind, ((word, target),))),
@@ -71,7 +71,7 @@ def draw_word(
                 action("Take back", "undo", "withdraw", target)
     replaced = to_replace(lexicon, word)
     with (
-        st.form(_key("form", log, word), clear_on_submit=True, border=False),
+        st.form(_key("form", saved, word), clear_on_submit=True, border=False),
         st.container(
             key="build_correction",
             horizontal=True,
@@ -88,10 +88,13 @@ def draw_word(
         st.form_submit_button("Correct", on_click=correct)
 
 
-def _key(action: str, log: DecisionLog, *subject: object) -> str:
+def project_key(saved: SavedProject, *subject: object) -> str:
     """By what a widget acts on, so that a late click or typed text reaches nothing else."""
-    digest = hashlib.sha256(repr((log.source, log.target, subject)).encode()).hexdigest()
-    return f"build_decide_{action}_{digest[:16]}"
+    return hashlib.sha256(repr((saved.source, saved.target, subject)).encode()).hexdigest()[:16]
+
+
+def _key(action: str, saved: SavedProject, *subject: object) -> str:
+    return f"build_decide_{action}_{project_key(saved, *subject)}"
 
 
 def _line(text: str, badge: str) -> DeltaGenerator:

@@ -75,11 +75,7 @@ def draw_known_pairs(
 def _save_edit(project: Project, box: _Box) -> None:
     """A callback, so that a click which leaves the box for another project loses nothing."""
     box.text, box.unreadable, box.unsaved = st.session_state["build_pairs"], None, None
-    try:
-        box.listed = listed_seeds(project.saved.log.read())
-    except InputError as error:
-        box.unreadable = str(error)
-        return
+    box.listed = listed_seeds(project.saved.history())
     typed, box.unreadable = parse_readable_lines(box.text, _NAME, project.target)
     box.notes = typed.notes
     # A line that cannot be read may be a pair that is half retyped, so nothing is removed yet.
@@ -87,7 +83,7 @@ def _save_edit(project: Project, box: _Box) -> None:
     step = Decision("seeds", edited_seeds(box.listed, box.pairs, pairs))
     try:
         if step.pairs != box.listed:
-            project.saved.log.add(step)
+            project.saved.decide(step)
         box.listed, box.pairs = step.pairs if box.unreadable else pairs, pairs
     except (InputError, OSError) as error:
         box.unsaved = (step, describe(error))

@@ -16,7 +16,7 @@ from bli_core.lexicon.review import (
     matching_words,
     words_to_confirm,
 )
-from bli_core.storage.decision_log import DecisionLog
+from bli_core.storage.saved_projects import SavedProject
 
 # More rows than this are slow to send with every click. The rest are found by looking them up.
 LISTED_WORDS = 2000
@@ -24,7 +24,7 @@ SUGGESTED_WORDS = 50
 FITTING_ROWS = 10
 
 
-def draw_lists(lexicon: Lexicon, log: DecisionLog) -> None:
+def draw_lists(lexicon: Lexicon, saved: SavedProject) -> None:
     lists: dict[str, Callable[[Lexicon], list[Entry]]] = {
         "Look up": _looked_up,
         "Confirm next": _suggested,
@@ -42,16 +42,16 @@ def draw_lists(lexicon: Lexicon, log: DecisionLog) -> None:
     def hold_if_rejected(decision: Decision) -> None:
         st.session_state["build_held"] = None
         if decision.kind == "reject":
-            st.session_state["build_held"] = (log, name, word)
+            st.session_state["build_held"] = (saved, name, word)
             _select(word)
 
     # A settled word gives way to the next. After a rejection it stays, so that it can be corrected.
     words, word = [each.source for each in entries], st.query_params.get(WORD, "")
-    if word not in words and st.session_state.get("build_held") != (log, name, word):
+    if word not in words and st.session_state.get("build_held") != (saved, name, word):
         word = words[0] if words else ""
     if word:
         with right, st.container(border=True, gap="xsmall"):
-            draw_word(lexicon, log, word, hold_if_rejected)
+            draw_word(lexicon, saved, word, hold_if_rejected)
 
 
 def draw_entries(entries: list[Entry]) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bli_app.sections.build.deciding import project_key
 from bli_app.server.building import delete_project
 from bli_app.server.tasks import EXAMPLE
 from bli_app.ui import session
@@ -39,7 +40,7 @@ def draw_projects(opened: SavedProject) -> None:
         st.markdown("**Saved dictionaries**")
     for listing in listings:
         project, title = listing.project, listing.project.title
-        key = project.log.path.stem
+        key = project_key(project)
         with st.container(key=f"build_project_{key}", gap=None):
             with st.container(horizontal=True, horizontal_alignment="distribute", wrap=False):
                 st.button(
@@ -75,7 +76,7 @@ def _direction(names: dict[str, str], status: DeltaGenerator) -> tuple[str, str]
     # Last comes the pair in the other pages' sidebar, and then the example.
     choices = [
         state.get("build_opened", ("", "")),
-        *sorted(listings, key=lambda pair: -listings[pair].project.changed),
+        *sorted(listings, key=lambda pair: -listings[pair].changed),
         (state.get("source", ""), state.get("target", "")),
         (EXAMPLE.source, EXAMPLE.target),
     ]

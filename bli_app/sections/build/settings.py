@@ -49,20 +49,15 @@ def draw_settings(status: DeltaGenerator) -> Work | None:
 
 
 def _draw_work(saved: SavedProject, status: DeltaGenerator) -> Work | None:
-    project = None
     try:
         project = Project.open(saved)
-        history = saved.log.read()
     except InputError as error:
         status.error(plain(str(error)))
-        if project is not None:
-            set_aside = errors_as_notices()(saved.log.set_aside)
-            status.button("Set them aside and start afresh", on_click=set_aside)
         return None
     # Before the dictionary is read, or a build that ends in between would not be shown.
     _collect_job(project, status)
     built = _last_built(project, status)
-    history, readable = draw_known_pairs(project, history)
+    history, readable = draw_known_pairs(project, saved.history())
     _draw_build(project, built, project.seeds(history), _pick_method(built), readable, status)
     return Work(project, history, replace(built.lexicon, history=history) if built else None)
 

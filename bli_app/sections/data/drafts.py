@@ -198,7 +198,7 @@ def _bundled_pairs() -> dict[str, list[str]]:
 
 def _present_dictionary(workspace: Workspace, name: str) -> Dictionary:
     if (entry := workspace.added_dictionaries().get(name)) is not None:
-        return Dictionary(name, entry.pairs, entry.notes)
+        return workspace.dictionary(name, entry.source, entry.target)
     if name not in _bundled_pairs():
         raise InputError(f"There is no dictionary named {name}.")
     source, target = _bundled_pairs()[name]

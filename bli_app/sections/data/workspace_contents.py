@@ -9,12 +9,11 @@ import streamlit as st
 from bli_app.ui import session
 from bli_app.ui.confirming import confirm
 from bli_app.ui.exploring import explore_dictionary
-from bli_app.ui.notices import draw_notices
+from bli_app.ui.notices import draw_notices, errors_as_notices
 from bli_app.ui.widgets import heading, notes, plain, table
 from bli_core.inputs.bundled import bundled_catalog
 from bli_core.inputs.limits import format_size
-from bli_core.storage.workspace import VISITOR_BYTES, Workspace
-from bli_core.storage.workspace_entries import AddedDictionary, AddedLanguage
+from bli_core.storage.workspace import VISITOR_BYTES, AddedDictionary, AddedLanguage, Workspace
 
 
 def draw_problems() -> None:
@@ -22,9 +21,8 @@ def draw_problems() -> None:
     if problems := workspace.problems():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.warning("  \n".join(map(plain, problems)))
-            if st.button("Discard", key="discard-unreadable"):
-                question = "Discard the added data that cannot be read? Saved runs stay whole."
-                confirm(question, "Discard", workspace.discard_unreadable)
+            dismiss = errors_as_notices()(workspace.dismiss_problems)
+            st.button("Dismiss", key="dismiss-problems", on_click=dismiss)
 
 
 def draw_allowance() -> None:
@@ -83,7 +81,7 @@ def _draw_dictionary(workspace: Workspace, dictionary: AddedDictionary) -> None:
     pair = (dictionary.source, dictionary.target)
     missing = [name for name in pair if name not in workspace.languages()]
     with st.container(border=True, gap="xsmall"):
-        facts = f"{_joined(*pair)}, {len(dictionary.pairs):,} pairs"
+        facts = f"{_joined(*pair)}, {dictionary.pair_count:,} pairs"
         _draw_row("dictionary", dictionary.name, facts, workspace.remove_dictionary, not missing)
         notes([*(f"Add {name} again to use it." for name in missing), *dictionary.notes])
 
