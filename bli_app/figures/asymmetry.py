@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from bli_app.figures.round_trip import clipped
-from bli_app.figures.strokes import BARE_AXIS, segments
+from bli_app.figures.strokes import BARE_AXIS, decoration, segments
 from bli_app.figures.style import (
     ACCENT,
     FAINT,
@@ -15,9 +14,12 @@ from bli_app.figures.style import (
     RIGHT,
     TEXT_SIZE,
     WRONG,
+    clipped,
     figure,
+    hover,
     language_colours,
     literals,
+    rows_axis,
 )
 from bli_core.analysis.hubs import Attraction
 from bli_core.analysis.overlap import Overlap
@@ -31,7 +33,6 @@ _RULE_MARKS = {
     "brtr-similarity": ("solid", "circle"),
     "brsr": ("dot", "diamond"),
 }
-_NEIGHBOUR_LETTERS = 16
 
 
 def outcome_histogram(
@@ -56,15 +57,12 @@ def outcome_histogram(
         showlegend=False,
     )
     shared = {"x": places, "width": 0.75, "hoverinfo": "skip", "unselected_marker_opacity": 1}
-    shares = go.Scatter(
-        x=places,
-        y=totals,
+    shares = decoration(
+        places,
+        totals,
         text=[f"{g / total:.0%}" if total else "" for g, total in zip(rights, totals, strict=True)],
-        mode="text",
         textposition="top center",
         textfont_size=TEXT_SIZE - 1,
-        hoverinfo="skip",
-        showlegend=False,
     )
     return figure(
         [
@@ -86,9 +84,8 @@ def outcome_histogram(
             "ticktext": list(labels),
             "tickangle": 0,
             "range": [-0.5, len(labels) - 0.5],
-            "fixedrange": True,
         },
-        yaxis={"title": "Test words", "range": [0, top], "fixedrange": True},
+        yaxis={"title": "Test words", "range": [0, top]},
     )
 
 
@@ -97,7 +94,7 @@ def hub_bars(
 ) -> go.Figure:
     """How many words choose each hub, by each similarity. `customdata` is the hub's row."""
     words, levels = [task.target.words[column] for column in hubs], np.arange(len(hubs))
-    names = [clipped(word, _NEIGHBOUR_LETTERS) for word in words]
+    names = [clipped(word) for word in words]
     bars = [
         go.Bar(
             x=each.counts[hubs],
@@ -114,19 +111,8 @@ def hub_bars(
         )
         for name, each in found.items()
     ]
-    return figure(
-        bars,
-        xaxis={"title": "Test words whose nearest target it is", "fixedrange": True},
-        yaxis={
-            "tickvals": levels,
-            "ticktext": [
-                f"<b>▸ {name}</b> " if hub == chosen else f"{name} "
-                for name, hub in zip(names, hubs, strict=True)
-            ],
-            "range": [len(hubs) - 0.5, -0.5],
-            "fixedrange": True,
-        },
-    )
+    names = [f"<b>▸ {n}</b>" if hub == chosen else n for n, hub in zip(names, hubs, strict=True)]
+    return figure(bars, xaxis_title="Test words whose nearest target it is", yaxis=rows_axis(names))
 
 
 def neighbour_links(task: Task, overlap: Overlap, place: int) -> go.Figure:
@@ -145,7 +131,7 @@ def neighbour_links(task: Task, overlap: Overlap, place: int) -> go.Figure:
                 x=np.full(len(rows), side),
                 y=np.arange(len(rows)),
                 text=[
-                    (" <b>{}</b> " if bold else " {} ").format(clipped(word, _NEIGHBOUR_LETTERS))
+                    (" <b>{}</b> " if bold else " {} ").format(clipped(word))
                     for word, bold in zip(words, shared, strict=True)
                 ],
                 mode="markers+text",
@@ -156,10 +142,8 @@ def neighbour_links(task: Task, overlap: Overlap, place: int) -> go.Figure:
                     "symbol": np.where(shared, symbol, f"{symbol}-open"),
                 },
                 customdata=None if side else rows[:, None].tolist(),
-                hovertext=literals(words),
-                hovertemplate="%{hovertext}<extra></extra>",
-                unselected_marker_opacity=1,
                 cliponaxis=False,
+                **hover(literals(words)),
             )
         )
     return figure(
@@ -192,18 +176,16 @@ def weight_curves(curves: Mapping[str, Floats], chosen: Reranking) -> go.Figure:
         )
     ring: dict[str, Any] = {"symbol": "circle-open", "size": 18, "color": ACCENT, "line_width": 2.5}
     traces.append(
-        go.Scatter(
-            x=[chosen.weight],
-            y=[np.interp(chosen.weight, WEIGHTS, curves[chosen.rule])],
-            mode="markers",
+        decoration(
+            [chosen.weight],
+            [np.interp(chosen.weight, WEIGHTS, curves[chosen.rule])],
+            "markers",
             marker=ring,
-            hoverinfo="skip",
-            showlegend=False,
         )
     )
     return figure(
         traces,
         290,
-        xaxis={"title": "λ", "range": [-0.04, 1.04], "fixedrange": True, "zeroline": False},
-        yaxis={"title": "P@1 (%)", "fixedrange": True},
+        xaxis={"title": "λ", "range": [-0.04, 1.04], "zeroline": False},
+        yaxis_title="P@1 (%)",
     )

@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 import plotly.graph_objects as go
 
-from bli_app.figures.round_trip import clipped
+from bli_app.figures.strokes import decoration
 from bli_app.figures.style import (
     ACCENT,
     FAINT,
@@ -15,10 +15,13 @@ from bli_app.figures.style import (
     RIGHT,
     TEXT_SIZE,
     WRONG,
+    clipped,
     figure,
+    hover,
     literal,
     literals,
     method_colour,
+    rows_axis,
 )
 from bli_core.analysis.agreement import Agreement
 from bli_core.analysis.frequency_bands import Bands
@@ -28,15 +31,11 @@ from bli_core.evaluation.run import Run
 from bli_core.evaluation.task import Task
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down")
-_WORD_LETTERS = 16
 _KIND_WIDTH = 0.94
 
 
 def kind_bars(
-    runs: Mapping[str, Run],
-    counts: Indices,
-    names: Sequence[str],
-    chosen: tuple[str, int | None],
+    runs: Mapping[str, Run], counts: Indices, names: Sequence[str], chosen: tuple[str, int | None]
 ) -> go.Figure:
     """A bar in each cell of methods by kinds. A cell's `customdata` is its row and column."""
     levels, kinds = np.indices(counts.shape).reshape(2, -1)
@@ -68,13 +67,11 @@ def kind_bars(
         hoverinfo="skip",
         **shared,
     )
-    values = go.Scatter(
-        x=kinds + _KIND_WIDTH,
-        y=levels,
+    values = decoration(
+        kinds + _KIND_WIDTH,
+        levels,
         text=[f"{share:.1%} " if share else "– " for share in shares],
-        mode="text",
         textposition="middle left",
-        hoverinfo="skip",
     )
     return figure(
         [cells, bars, values],
@@ -88,9 +85,8 @@ def kind_bars(
             "ticktext": [_two_lines(name) for name in names],
             "tickangle": 0,
             "range": [-0.03, len(names)],
-            "fixedrange": True,
         },
-        yaxis=_rows_axis(_bolded(labels, chosen[0])),
+        yaxis=rows_axis(_bolded(labels, chosen[0])),
     )
 
 
@@ -129,9 +125,8 @@ def frequency_lines(runs: Mapping[str, Run], bands: Bands, chosen: str) -> go.Fi
             "title": "Frequency rank in this vocabulary, from common to rare",
             "tickvals": np.arange(len(bands.limits)),
             "ticktext": bands.labels,
-            "fixedrange": True,
         },
-        yaxis={"title": "P@1 (%)", "rangemode": "tozero", "fixedrange": True},
+        yaxis={"title": "P@1 (%)", "rangemode": "tozero"},
     )
 
 
@@ -168,12 +163,11 @@ def agreement_grid(
         hovertemplate="%{hovertext}<extra></extra>",
         unselected_marker_opacity=1,
     )
-    outline = go.Scatter(
-        x=[chosen[1]],
-        y=[chosen[0]],
-        mode="markers",
+    outline = decoration(
+        [chosen[1]],
+        [chosen[0]],
+        "markers",
         marker={"symbol": "square-open", "size": side - 4, "color": ACCENT, "line_width": 3},
-        hoverinfo="skip",
     )
     upright = 8 * max(map(len, labels)) > side
     top = 50 + (7 * max(map(len, labels)) if upright else 16)
@@ -184,7 +178,7 @@ def agreement_grid(
         top + side * count + 4,
         showlegend=False,
         margin={"l": 8, "r": 8, "t": top, "b": 4},
-        xaxis=_rows_axis(labels)
+        xaxis=rows_axis(labels)
         | held
         | {
             "title": "Wrong",
@@ -194,7 +188,7 @@ def agreement_grid(
             "scaleanchor": "y",
             "constraintoward": "left",
         },
-        yaxis=_rows_axis(labels) | held | {"title": "Right"},
+        yaxis=rows_axis(labels) | held | {"title": "Right"},
     )
 
 
@@ -216,10 +210,10 @@ def candidate_bars(
         hovertemplate="%{hovertext}: %{x:.3f}<extra></extra>",
     )
     names = [
-        f"<b>{clipped(word, _WORD_LETTERS)}</b> ({role})" if role else clipped(word, _WORD_LETTERS)
+        f"<b>{clipped(word)}</b> ({role})" if role else clipped(word)
         for word, role in zip(words, roles, strict=True)
     ]
-    return figure([bars], 330, xaxis={"title": title, "fixedrange": True}, yaxis=_rows_axis(names))
+    return figure([bars], 330, xaxis_title=title, yaxis=rows_axis(names))
 
 
 def pull_bars(task: Task, pulls: Pulls, columns: Indices, gold: Indices) -> go.Figure:
@@ -231,22 +225,23 @@ def pull_bars(task: Task, pulls: Pulls, columns: Indices, gold: Indices) -> go.F
         go.Bar(
             x=strengths,
             y=np.arange(len(pulls.seeds)),
-            name=f"To {clipped(task.target.words[column], _WORD_LETTERS)}",
+            name=f"To {clipped(task.target.words[column])}",
             orientation="h",
             marker={
                 "color": _answer_colour(column, gold),
                 "pattern_shape": "" if column in gold else "/",
             },
             customdata=pulls.seeds[:, :1].tolist(),
-            hovertext=[
-                f"{literal(task.source.words[row])} {near_word:.2f} × "
-                f"{literal(task.target.words[partner])} {near_target:.2f}"
-                for (row, partner), near_word, near_target in zip(
-                    pulls.seeds, pulls.to_word, to_target, strict=True
-                )
-            ],
-            hovertemplate="%{hovertext} = %{x:.3f}<extra></extra>",
-            unselected_marker_opacity=1,
+            **hover(
+                [
+                    f"{literal(task.source.words[row])} {near_word:.2f} × "
+                    f"{literal(task.target.words[seed_target])} {near_target:.2f}"
+                    for (row, seed_target), near_word, near_target in zip(
+                        pulls.seeds, pulls.to_word, to_target, strict=True
+                    )
+                ],
+                " = %{x:.3f}",
+            ),
         )
         for column, strengths, to_target in zip(
             columns, pulls.strengths, pulls.to_targets, strict=True
@@ -262,25 +257,13 @@ def pull_bars(task: Task, pulls: Pulls, columns: Indices, gold: Indices) -> go.F
         showlegend=True,
         # Grows leftwards over the long names, clear of the toolbar.
         legend={"orientation": "h", "x": 0.8, "xanchor": "right", "y": 1, "yanchor": "bottom"},
-        xaxis={"title": "Pull", "fixedrange": True},
-        yaxis=_rows_axis(names),
+        xaxis_title="Pull",
+        yaxis=rows_axis(names),
     )
 
 
 def _answer_colour(column: int, gold: Indices) -> str:
     return RIGHT if column in gold else WRONG if len(gold) else NEUTRAL
-
-
-def _rows_axis(names: Sequence[str]) -> dict[str, object]:
-    """Names at whole numbers, the first on top. A category axis would read 007 as a number."""
-    return {
-        "tickvals": list(range(len(names))),
-        "ticktext": [f"{name} " for name in names],
-        "range": [len(names) - 0.5, -0.5],
-        "showgrid": False,
-        "zeroline": False,
-        "fixedrange": True,
-    }
 
 
 def _bolded(labels: Sequence[str], chosen: str) -> list[str]:

@@ -4,12 +4,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from bli_app.figures.strokes import BARE_AXIS, overlaid_edges, ring
-from bli_app.figures.style import NEUTRAL, SEED, figure, method_colour
+from bli_app.figures.style import NEUTRAL, SEED, figure, method_colour, method_symbol
 from bli_core.analysis.noisy_graphs import SHUFFLES, ShuffleTrial
 from bli_core.arrays import Floats
 
 LABELS = {"sgm": "FAQ", "goat": "GOAT"}
-_SYMBOLS = {"sgm": "square", "goat": "circle"}
 _HEIGHT = 290
 
 
@@ -32,14 +31,8 @@ def accuracy_by_shuffle(trial: ShuffleTrial) -> go.Figure:
     return figure(
         dots,
         _HEIGHT,
-        xaxis={
-            "title": "Node order",
-            "tick0": 1,
-            "dtick": 2,
-            "range": [0.3, SHUFFLES + 0.7],
-            "fixedrange": True,
-        },
-        yaxis={"title": "Nodes right (%)", "range": [-6, 106], "fixedrange": True},
+        xaxis={"title": "Node order", "tick0": 1, "dtick": 2, "range": [0.3, SHUFFLES + 0.7]},
+        yaxis={"title": "Nodes right (%)", "range": [-6, 106]},
     )
 
 
@@ -52,20 +45,20 @@ def first_step_sizes(trial: ShuffleTrial) -> go.Figure:
     return figure(
         lines,
         _HEIGHT,
-        xaxis={"title": "Step", "dtick": 1 if longest <= 12 else 5, "fixedrange": True},
-        yaxis={"title": "Step size", "range": [-0.06, 1.06], "fixedrange": True},
+        xaxis={"title": "Step", "dtick": 1 if longest <= 12 else 5},
+        yaxis={"title": "Step size", "range": [-0.06, 1.06]},
     )
 
 
 def _dots(method: str, values: Floats) -> go.Scatter:
     # The squares are larger, so that a circle on the same spot does not hide one.
-    size = 14 if _SYMBOLS[method] == "square" else 10
+    size = 14 if method_symbol(method) == "square" else 10
     return go.Scatter(
         x=np.arange(1, len(values) + 1),
         y=values,
         name=LABELS[method],
         mode="markers",
         line_color=method_colour(method),
-        marker={"symbol": _SYMBOLS[method], "size": size},
+        marker={"symbol": method_symbol(method), "size": size},
         hovertemplate="%{y:.3~g}",
     )

@@ -17,7 +17,8 @@ _CLEAR = "rgba(138, 138, 138, 0.07)"
 
 def step_matrices(runs: Mapping[str, Run], replays: Mapping[str, Replay], step: int) -> go.Figure:
     """A row of three heatmaps for each run. One that has stopped stays at its last step."""
-    traces, layout, titles = [], {}, []
+    traces, titles = [], []
+    layout: dict[str, Any] = {}
     height = 90 + 175 * len(runs)
     for line, (label, run) in enumerate(runs.items()):
         replayed, words = replays[label], run.task
@@ -66,7 +67,7 @@ def candidate_mass(run: Run, replayed: Replay, step: int, answer: int | None) ->
     return figure(
         [_heatmap(run, values, cells, x0=1)],
         290,
-        xaxis={"title": "Step", "fixedrange": True, "showgrid": False},
+        xaxis={"title": "Step", "showgrid": False},
         yaxis=_word_axis(names, True, TEXT_SIZE) | {"autorange": "reversed"},
         shapes=[frame | {"yref": "paper", "line": {"color": NEUTRAL, "width": 2}}],
     )
@@ -107,6 +108,5 @@ def _word_axis(words: list[str], labelled: bool, size: int) -> dict[str, Any]:
         "showgrid": False,
         "zeroline": False,
         "ticks": "",
-        "fixedrange": True,
         "automargin": True,
     }

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from bli_app.figures.strokes import BARE_AXIS, segments
+from bli_app.figures.strokes import BARE_AXIS, decoration, segments
 from bli_app.figures.style import FAINT, NEUTRAL, figure, method_colour
 from bli_core.analysis.polytope import (
     CORNERS,
@@ -33,27 +33,22 @@ def hexagon(choice: DirectionChoice, place: int) -> go.Figure:
         f"<br>score {choice.scores[corner]:.4g}"
         for corner, columns in enumerate(PERMUTATIONS)
     ]
-    unlisted = {"showlegend": False, "hoverinfo": "skip"}
     # In this polytope every two corners share an edge.
     edges = CORNERS[np.array(list(combinations(range(len(CORNERS)), 2)))]
     outline = np.vstack([CORNERS, CORNERS[:1]])
     traces = [
         segments(edges, line={"color": FAINT, "width": 1}, showlegend=False),
-        go.Scatter(
-            x=outline[:, 0], y=outline[:, 1], mode="lines+markers", line_color=NEUTRAL, **unlisted
-        ),
+        decoration(outline[:, 0], outline[:, 1], "lines+markers", line_color=NEUTRAL),
         segments(
             np.stack([0 * CORNERS[best], CORNERS[best]], axis=1),
             line={"color": HARD, "dash": "dash"},
             showlegend=False,
         ),
-        go.Scatter(
-            x=CORNERS[:, 0] * 1.1 + [0, 0, 0.23, 0, 0, -0.23],
-            y=CORNERS[:, 1] * 1.27,
+        decoration(
+            CORNERS[:, 0] * 1.1 + [0, 0, 0.23, 0, 0, -0.23],
+            CORNERS[:, 1] * 1.27,
             text=labels,
-            mode="text",
             cliponaxis=False,
-            **unlisted,
         ),
         go.Scatter(
             x=CORNERS[best, 0],
@@ -114,12 +109,10 @@ def step_matrices(choice: DirectionChoice, place: int) -> go.Figure:
                 hoverinfo="skip",
             ),
             # Text of its own takes the theme's colour, which a heat map's labels do not.
-            go.Scatter(
-                x=[*np.tile(left + centres, 3), left + centres[1]],
-                y=[*np.repeat(top + centres, 3), top - 0.6],
+            decoration(
+                [*np.tile(left + centres, 3), left + centres[1]],
+                [*np.repeat(top + centres, 3), top - 0.6],
                 text=[*(f"{round(value, 2):g}" for value in matrix.flat), f"<b>{name}</b>"],
-                mode="text",
-                hoverinfo="skip",
             ),
         ]
     depth = panels[-1][4] + 3

@@ -5,20 +5,21 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from bli_app.figures.strokes import BARE_AXIS, segments
+from bli_app.figures.strokes import BARE_AXIS, decoration, segments
 from bli_app.figures.style import (
     ACCENT,
     FAINT,
     NEUTRAL,
     RIGHT,
     WRONG,
+    clipped,
     figure,
+    hover,
     language_colours,
     literal,
     literals,
 )
 from bli_core.analysis.asymmetry import WordTrip
-from bli_core.analysis.spelling import letter_count
 from bli_core.arrays import Floats, Indices
 from bli_core.evaluation.task import Task
 from bli_core.retrieval.round_trips import MISS
@@ -33,16 +34,6 @@ _PARTS = {
     "brtr-similarity": ("(1 − λ) × similarity", "λ / back rank"),
     "brsr": ("(1 − λ) × similarity", "λ × back similarity"),
 }
-
-
-def clipped(word: str, letters: int) -> str:
-    """A word for Plotly, cut to about the width of so many Latin letters."""
-    if letter_count(word) <= letters:
-        return literal(word)
-    word = word[:letters]
-    while letter_count(word) >= letters:
-        word = word[:-1]
-    return literal(word) + "…"
 
 
 def back_rank_text(rank: int) -> str:
@@ -65,7 +56,7 @@ def round_trip(
     low, high = np.minimum(parts, 0).sum(axis=0).min(), np.maximum(parts, 0).sum(axis=0).max()
     # Too many dots leave room for only some of their numbers.
     numbered = [rank for rank in range(1, m + 1) if m <= 10 or rank <= named or rank % 5 == 0]
-    axis = {"fixedrange": True, "side": "top", "showgrid": False, "zeroline": False, "tickangle": 0}
+    axis = {"side": "top", "showgrid": False, "zeroline": False, "tickangle": 0}
     return figure(
         traces,
         barmode="relative",
@@ -117,29 +108,24 @@ def _paths(task: Task, trip: WordTrip, places: Floats) -> list[go.Scatter]:
         segments(fan, line={"color": FAINT, "width": 2}, showlegend=False),
         segments(walks[returns], name="Returns", line={"color": RIGHT, "width": 2}),
         segments(walks[~returns], name="Fails", line={"color": WRONG, "width": 1, "dash": "dot"}),
-        go.Scatter(
-            x=np.full(n, _VERDICT),
-            y=levels,
+        decoration(
+            np.full(n, _VERDICT),
+            levels,
             text=[
                 f"{'✓' if back else '✗'} {back_rank_text(rank)}"
                 for back, rank in zip(returns, trip.back_ranks, strict=True)
             ],
             textfont_color=np.where(returns, RIGHT, WRONG),
             textposition="middle right",
-            mode="text",
-            hoverinfo="skip",
-            showlegend=False,
         ),
-        go.Scatter(
-            x=[_WORD],
-            y=[middle],
+        decoration(
+            [_WORD],
+            [middle],
+            "markers+text",
             text=[f"<b>{clipped(task.source.words[trip.row], _SOURCE_LETTERS)}</b> "],
-            mode="markers+text",
             marker={"color": language_colours(task)[0], "size": 14},
             textposition="top center",
             cliponaxis=False,
-            hoverinfo="skip",
-            showlegend=False,
         ),
     ]
 
@@ -187,15 +173,13 @@ def _targets(task: Task, trip: WordTrip, gold: Indices, similarity_name: str) ->
         (is_gold, "Gold", {"symbol": "star", "size": 14, "color": RIGHT}),
     ]
     ring = {"symbol": "circle-open", "size": 21, "color": ACCENT, "line_width": 2.5}
-    answer = go.Scatter(
-        x=[_FAN_END],
-        y=[0],
+    answer = decoration(
+        [_FAN_END],
+        [0],
+        "markers+text",
         text=["<b>Answer</b>"],
-        mode="markers+text",
         textposition="middle left",
         marker=ring,
-        hoverinfo="skip",
-        showlegend=False,
     )
     return [answer] + [
         go.Scatter(
@@ -206,13 +190,13 @@ def _targets(task: Task, trip: WordTrip, gold: Indices, similarity_name: str) ->
             mode="markers+text",
             marker=marker,
             textposition="middle right",
-            hovertext=[
-                f"{literal(words[level])}: {similarity_name} {trip.similarities[level]:.3f}"
-                for level in levels[kept]
-            ],
-            hovertemplate="%{hovertext}<extra></extra>",
-            unselected_marker_opacity=1,
             showlegend=name == "Gold",
+            **hover(
+                [
+                    f"{literal(words[level])}: {similarity_name} {trip.similarities[level]:.3f}"
+                    for level in levels[kept]
+                ]
+            ),
         )
         for kept, name, marker in marks
     ]
@@ -235,19 +219,16 @@ def _score_parts(task: Task, trip: WordTrip, rule: str) -> list[go.Bar | go.Scat
             parts, _PARTS[rule], language_colours(task), ("", "/"), strict=True
         )
     ]
-    totals = go.Scatter(
-        x=np.full(len(levels), np.maximum(parts, 0).sum(axis=0).max()),
-        y=levels,
+    totals = decoration(
+        np.full(len(levels), np.maximum(parts, 0).sum(axis=0).max()),
+        levels,
         text=[
             _total_text(score, place)
             for score, place in zip(trip.scores, trip.new_places, strict=True)
         ],
-        mode="text",
         textposition="middle right",
         xaxis="x2",
         cliponaxis=False,
-        hoverinfo="skip",
-        showlegend=False,
     )
     return [*bars, totals]
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 import plotly.graph_objects as go
 
+from bli_app.figures.strokes import decoration
 from bli_app.figures.style import NEUTRAL, figure, method_colour
 from bli_core.evaluation.report import marked
 from bli_core.evaluation.run import Run
@@ -58,14 +59,12 @@ def time_bars(runs: Mapping[str, Run]) -> go.Figure:
 
 
 def _labelled(bars: go.Bar, ends: tuple[float, ...], texts: list[str], title: str) -> go.Figure:
-    values = go.Scatter(
-        y=bars.y,
-        x=ends,
+    values = decoration(
+        ends,
+        bars.y,
         text=[f"\u2002{text}" for text in texts],
-        mode="text",
         textposition="middle right",
         cliponaxis=False,
-        hoverinfo="skip",
     )
     # A letter takes up to about a thirtieth of the axis.
     reach = max(end / (1 - (len(text) + 1) / 32) for end, text in zip(ends, texts, strict=True))
@@ -73,8 +72,8 @@ def _labelled(bars: go.Bar, ends: tuple[float, ...], texts: list[str], title: st
         [bars, values],
         _height(len(ends)),
         showlegend=False,
-        xaxis={"title": title, "range": [0, reach], "fixedrange": True},
-        yaxis={"range": [len(ends) - 0.5, -0.5], "fixedrange": True, "ticksuffix": " "},
+        xaxis={"title": title, "range": [0, reach]},
+        yaxis={"range": [len(ends) - 0.5, -0.5], "ticksuffix": " "},
     )
 
 

@@ -60,13 +60,13 @@ def word_map(
     task, flat = canvas.task, picture.source.shape[1] == 2
     rows, columns = pairs.rows[shown], pairs.columns[shown]
     starts, ends = picture.source[rows], picture.target[columns]
-    crowded = len(shown) > MOST_SVG_PAIRS
-    draw = partial(_points, go.Scatter3d if not flat else go.Scattergl if crowded else go.Scatter)
+    dense = len(shown) > MOST_SVG_PAIRS
+    draw = partial(_points, go.Scatter3d if not flat else go.Scattergl if dense else go.Scatter)
     traces = []
     for outcome in ("wrong", "right", "seed"):
         members = pairs.outcomes[shown] == outcome
         line = {"color": OUTCOME_COLOURS[outcome], "width": 1.2 if flat else 2}
-        opacity = 0.9 if outcome == "seed" else 0.25 if crowded else 0.7
+        opacity = 0.9 if outcome == "seed" else 0.25 if dense else 0.7
         segments = broken_line(starts[members], ends[members])
         traces.append(
             draw(segments, mode="lines", name=outcome, line=line, opacity=opacity, legendrank=2000)
@@ -78,7 +78,7 @@ def word_map(
                 points,
                 mode="markers",
                 name=literal(canvas.languages[side]),
-                marker=_marker(task, side, (4 if crowded else 5.5) if flat else 2.5),
+                marker=_marker(task, side, (4 if dense else 5.5) if flat else 2.5),
                 text=literals(vectors.words[index] for index in indices),
                 customdata=rows.tolist(),
                 hovertemplate="%{text}",
@@ -229,4 +229,4 @@ def _framed(traces: list[Any], **layout: Any) -> go.Figure:
     """With the legend below, where the toolbar cannot cover it."""
     legend = {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemsizing": "constant"}
     margin = {"l": 8, "r": 8, "t": 8, "b": 30}
-    return figure(traces, HEIGHT, legend=legend, margin=margin, **layout)
+    return figure(traces, HEIGHT, zoomable=True, legend=legend, margin=margin, **layout)

@@ -1,4 +1,4 @@
-"""The parts of diagrams that have no scale: straight lines, rings and hidden axes."""
+"""The parts of diagrams that have no scale: labels, straight lines, rings and hidden axes."""
 
 from typing import Any
 
@@ -16,6 +16,11 @@ def broken_line(starts: Floats, ends: Floats) -> Floats:
     """The points of separate segments, with the gaps that Plotly needs between them."""
     gaps = np.full(starts.shape, np.nan)
     return np.stack([starts, ends, gaps], axis=1).reshape(-1, starts.shape[1])
+
+
+def decoration(x: Any, y: Any, mode: str = "text", **style: Any) -> go.Scatter:
+    """A trace that is only to be seen: it has no tooltip and no place in the legend."""
+    return go.Scatter(x=x, y=y, mode=mode, hoverinfo="skip", showlegend=False, **style)
 
 
 def segments(ends: Floats, **style: Any) -> go.Scatter:

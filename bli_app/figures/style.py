@@ -5,11 +5,12 @@ that reads on light and on dark. Text and grids are left to Streamlit's theme.
 """
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 
+from bli_core.analysis.spelling import letter_count
 from bli_core.evaluation.task import Task
 
 RIGHT, WRONG, SEED = "#009E73", "#D55E00", "#CC79A7"
@@ -40,6 +41,11 @@ _METHOD_COLOURS = {
     "clbli": "#CC3311",
     "tempered": "#EE7733",
 }
+_METHOD_SYMBOLS = {"sgm": "square", "goat": "circle"}
+
+
+def method_symbol(method: str) -> str:
+    return _METHOD_SYMBOLS.get(method, "diamond")
 
 
 def method_colour(method: str) -> str:
@@ -62,7 +68,36 @@ def literals(words: Iterable[str]) -> list[str]:
     return [literal(word) for word in words]
 
 
-def figure(traces: Iterable[Any], height: int = 340, **layout: Any) -> go.Figure:
+def clipped(word: str, letters: int = 16) -> str:
+    """`literal`, cut to about the width of so many Latin letters."""
+    if letter_count(word) <= letters:
+        return literal(word)
+    word = word[:letters]
+    while letter_count(word) >= letters:
+        word = word[:-1]
+    return literal(word) + "…"
+
+
+def hover(texts: Sequence[str], tail: str = "") -> dict[str, Any]:
+    """A trace's keywords for a tooltip of each point's text, and no dimming after a click."""
+    template = f"%{{hovertext}}{tail}<extra></extra>"
+    return {"hovertext": texts, "hovertemplate": template, "unselected_marker_opacity": 1}
+
+
+def rows_axis(names: Sequence[str]) -> dict[str, Any]:
+    """Names at whole numbers, the first on top. A category axis would read 007 as a number."""
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [f"{name} " for name in names],
+        "range": [len(names) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+    }
+
+
+def figure(
+    traces: Iterable[Any], height: int = 340, *, zoomable: bool = False, **layout: Any
+) -> go.Figure:
     """A figure with the shared margins, and its legend above, clear of the toolbar."""
     shared = {
         "height": height,
@@ -74,5 +109,6 @@ def figure(traces: Iterable[Any], height: int = 340, **layout: Any) -> go.Figure
     # Large enough for a projector. Streamlit's theme would shrink these, though not the base font.
     for axis in (drawn.layout.xaxis, drawn.layout.yaxis):
         axis.tickfont.size = axis.tickfont.size or TEXT_SIZE
+        axis.fixedrange = not zoomable
     drawn.layout.legend.font.size = drawn.layout.font.size = TEXT_SIZE
     return drawn

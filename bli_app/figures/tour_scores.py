@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from bli_app.figures.strokes import decoration
 from bli_app.figures.style import (
     ACCENT,
     FAINT,
@@ -58,8 +59,8 @@ def gap_curve(pictures: Pictures, degrees: int) -> go.Figure:
         hovermode=False,
         margin={"l": 8, "r": 8, "t": 8, "b": 8},
         legend={"x": 1, "y": 0, "traceorder": "reversed"},
-        xaxis={"tickvals": [0, 360], "ticksuffix": "°", "tickangle": 0, "fixedrange": True},
-        yaxis={"rangemode": "tozero", "fixedrange": True},
+        xaxis={"tickvals": [0, 360], "ticksuffix": "°", "tickangle": 0},
+        yaxis={"rangemode": "tozero"},
     ).update_traces(cliponaxis=False)
 
 
@@ -79,8 +80,8 @@ def cosine_cloud(likeness: Likeness, names: tuple[str, str]) -> go.Figure:
         showlegend=True,
         margin={"l": 8, "r": 8, "t": 8, "b": 8},
         legend={"x": 1, "y": 0},
-        xaxis={"title": {"text": names[0], "standoff": 2}, "tickangle": 0, "fixedrange": True},
-        yaxis={"title": {"text": names[1], "standoff": 2}, "fixedrange": True},
+        xaxis={"title": {"text": names[0], "standoff": 2}, "tickangle": 0},
+        yaxis={"title": {"text": names[1], "standoff": 2}},
     )
 
 
@@ -172,9 +173,7 @@ def _columns(bars: dict[str, tuple[float, str, str]], title: str | None, top: in
         hoverinfo="skip",
     )
     return figure(
-        [columns],
-        xaxis={"tickangle": 0, "fixedrange": True},
-        yaxis={"title": title, "range": [0, 1.04 * top], "fixedrange": True},
+        [columns], xaxis={"tickangle": 0}, yaxis={"title": title, "range": [0, 1.04 * top]}
     )
 
 
@@ -211,20 +210,13 @@ def _along(curves: list[go.Scatter], chosen: int, x_title: str, y_title: str) ->
         curve.hovertemplate = f"{curve.name}: %{{y:.1f}}%<extra></extra>"
         value = curve.y[curve.x.index(chosen) if len(curve.x) > 1 else 0]
         curve.name += f": <b>{value:.0f}%</b>"
-    band = go.Scatter(
-        x=[chosen] * 2,
-        y=[0, 104],
-        mode="lines",
-        line={"color": FAINT, "width": 22},
-        showlegend=False,
-        hoverinfo="skip",
-    )
+    band = decoration([chosen] * 2, [0, 104], "lines", line={"color": FAINT, "width": 22})
     ticks = {"tickvals": curves[0].x, "tickformat": ",", "tickangle": 0}
     return figure(
         [band, *curves],
         hovermode="x unified",
-        xaxis={"title": f"{x_title} (log scale)", "type": "log", "fixedrange": True, **ticks},
-        yaxis={"title": y_title, "range": [0, 104], "fixedrange": True},
+        xaxis={"title": f"{x_title} (log scale)", "type": "log", **ticks},
+        yaxis={"title": y_title, "range": [0, 104]},
     )
 
 
@@ -246,8 +238,8 @@ def _word_bars(words: Sequence[str], series: Series, title: str) -> go.Figure:
     ]
     drawn = figure(
         bars,
-        xaxis={"title": title, "range": [0, 1.22 * most], "fixedrange": True},
-        yaxis={"type": "category", "autorange": "reversed", "fixedrange": True, "ticksuffix": " "},
+        xaxis={"title": title, "range": [0, 1.22 * most]},
+        yaxis={"type": "category", "autorange": "reversed", "ticksuffix": " "},
     )
     # Over the words too, since long ones leave the plot too narrow for the legend.
     return drawn.update_layout(showlegend=True, legend_x=-0.25)
@@ -273,11 +265,6 @@ def share_curves(shares: dict[str, Floats], colours: list[str], labelled: int) -
     ticks = [1, 3, 10, 30, 100, 300]
     return figure(
         lines,
-        xaxis={
-            "title": "Strongest directions",
-            "type": "log",
-            "tickvals": ticks,
-            "fixedrange": True,
-        },
-        yaxis={"title": "Share of the objective (%)", "range": [0, 102], "fixedrange": True},
+        xaxis={"title": "Strongest directions", "type": "log", "tickvals": ticks},
+        yaxis={"title": "Share of the objective (%)", "range": [0, 102]},
     )

@@ -58,12 +58,12 @@ def two_shapes(pictures: Pictures, degrees: int, names: Pair, colours: Pair) -> 
 
 
 def two_graphs(graphs: WordGraphs, links: int, names: Pair, colours: Pair) -> go.Figure:
-    """Each node is named outside the ring, by its source word and then its partner."""
+    """Each node is named outside the ring, by its source word and then its target word."""
     points = ring(len(graphs.source))
     labels = [
         f'<span style="color:{colours[0]}">{literal(word)}</span><br>'
-        f'<span style="color:{colours[1]}">{literal(partner)}</span>'
-        for word, partner in zip(graphs.source_words, graphs.target_words, strict=True)
+        f'<span style="color:{colours[1]}">{literal(target)}</span>'
+        for word, target in zip(graphs.source_words, graphs.target_words, strict=True)
     ]
     upright = np.where(points[:, 1] > 0.9, "top", np.where(points[:, 1] < -0.9, "bottom", "middle"))
     nodes = go.Scatter(

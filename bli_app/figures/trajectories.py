@@ -7,13 +7,12 @@ from itertools import cycle
 import numpy as np
 import plotly.graph_objects as go
 
-from bli_app.figures.style import FAINT, NEUTRAL, RIGHT, WRONG, figure, method_colour
+from bli_app.figures.strokes import decoration
+from bli_app.figures.style import FAINT, NEUTRAL, RIGHT, WRONG, figure, method_colour, method_symbol
 from bli_core.analysis.trajectory import Landscape, RoundCurves, StepCurves
 from bli_core.arrays import Floats
 from bli_core.evaluation.report import marked
 from bli_core.evaluation.run import Run
-
-_SYMBOLS = {"sgm": "square", "goat": "circle"}
 
 
 def _line(label: str, run: Run, x: Floats, y: Floats, **more: object) -> go.Scatter:
@@ -25,7 +24,7 @@ def _line(label: str, run: Run, x: Floats, y: Floats, **more: object) -> go.Scat
         mode="lines+markers",
         cliponaxis=False,
         line={"color": method_colour(method), "dash": "dot" if "(" in label else "solid"},
-        marker={"symbol": _SYMBOLS.get(method, "diamond"), "size": 7},
+        marker={"symbol": method_symbol(method), "size": 7},
         **more,
     )
 
@@ -51,8 +50,8 @@ def by_step(
         290,
         showlegend=True,
         hovermode="x unified",
-        xaxis={"title": "Step", "fixedrange": True},
-        yaxis={"title": unit, "fixedrange": True, "rangemode": "tozero"},
+        xaxis_title="Step",
+        yaxis={"title": unit, "rangemode": "tozero"},
     )
     return _with_scores(drawn, runs, lines) if measure == "p_at_1" else drawn
 
@@ -126,6 +125,7 @@ def paths_over_contours(
     return figure(
         traces,
         440,
+        zoomable=True,
         showlegend=True,
         xaxis={
             "title": "First principal direction of the steps",
@@ -140,8 +140,8 @@ def pairs_by_round(curves: RoundCurves) -> go.Figure:
     rounds = np.arange(1, len(curves.stages) + 1)
     parts = {
         "Right": (curves.right, RIGHT),
-        "Wrong": (curves.judged - curves.right, WRONG),
-        "Not in the dictionary": (curves.passed - curves.judged, FAINT),
+        "Wrong": (curves.listed - curves.right, WRONG),
+        "Not in the dictionary": (curves.passed - curves.listed, FAINT),
     }
     bars = [
         go.Bar(x=rounds, y=counts, name=name, marker_color=colour, hovertext=curves.stages)
@@ -155,11 +155,7 @@ def accuracy_by_round(run: Run, curves: RoundCurves) -> go.Figure:
     rounds, stages = np.arange(1, len(curves.stages) + 1), np.array(curves.stages)
     colour = method_colour(run.settings.method)
     line = {"color": colour}
-    traces = [
-        go.Scatter(
-            x=rounds, y=curves.p_at_1, mode="lines", line=line, showlegend=False, hoverinfo="skip"
-        )
-    ]
+    traces = [decoration(rounds, curves.p_at_1, "lines", line=line)]
     symbols = cycle(("circle", "diamond-open", "square", "triangle-up-open"))
     for stage, symbol in zip(dict.fromkeys(curves.stages), symbols, strict=False):
         marker = {"color": colour, "size": 9, "symbol": symbol}
@@ -173,6 +169,6 @@ def _by_round(traces: list[go.Bar] | list[go.Scatter], unit: str) -> go.Figure:
         traces,
         360,
         showlegend=True,
-        xaxis={"title": "Round", "fixedrange": True},
-        yaxis={"title": unit, "fixedrange": True, "rangemode": "tozero"},
+        xaxis_title="Round",
+        yaxis={"title": unit, "rangemode": "tozero"},
     )
