@@ -7,13 +7,16 @@ import numpy as np
 import pandas as pd
 
 from bli_app.figures.scores import COPYING
+from bli_app.server.memo import memoised
 from bli_core.analysis.projection import WordPairs
 from bli_core.analysis.trajectory import RoundCurves, StepCurves
+from bli_core.arrays import Indices
 from bli_core.evaluation.report import RANKS, gold_words, marked
 from bli_core.evaluation.run import Run
 from bli_core.evaluation.scoring import Score
 from bli_core.evaluation.task import Task
 from bli_core.inputs.spelling import caseless
+from bli_core.inputs.vectors import Vectors
 
 
 def score_table(runs: Mapping[str, Run]) -> pd.DataFrame:
@@ -41,23 +44,29 @@ def score_table(runs: Mapping[str, Run]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=names).assign(Of=len(task.test_rows))
 
 
+def spelled(vectors: Vectors, rows: Indices) -> list[str]:
+    return [vectors.words[row] for row in rows.tolist()]
+
+
+@memoised
+def gold_table(task: Task) -> pd.DataFrame:
+    golds = [", ".join(words) for words in gold_words(task)]
+    return pd.DataFrame({"Source": spelled(task.source, task.test_rows), "Gold": golds})
+
+
 def translation_table(runs: Mapping[str, Run]) -> pd.DataFrame:
     """Each test word, its right answers, and each method's answer and whether that is right."""
     task = next(iter(runs.values())).task
-    columns: dict[str, Any] = {
-        "Source": [task.source.words[row] for row in task.test_rows],
-        "Gold": [", ".join(words) for words in gold_words(task)],
-    }
+    columns: dict[str, Any] = {}
     for label, run in runs.items():
-        answers = [task.target.words[column] for column in run.result.candidates[:, 0]]
-        columns[marked(label, run.collapsed)] = answers
+        columns[marked(label, run.collapsed)] = spelled(task.target, run.result.candidates[:, 0])
         columns[f"{label} right"] = run.hits[:, 0]
-    return pd.DataFrame(columns)
+    return gold_table(task).assign(**columns)
 
 
-def seed_table(task: Task) -> pd.DataFrame:
-    pairs = [(task.source.words[row], task.target.words[column]) for row, column in task.seeds]
-    return pd.DataFrame(pairs, columns=["Source", "Target"])
+def seed_table(task: Task, seeds: Indices) -> pd.DataFrame:
+    words = spelled(task.source, seeds[:, 0]), spelled(task.target, seeds[:, 1])
+    return pd.DataFrame({"Source": words[0], "Target": words[1]})
 
 
 def pair_table(run: Run) -> pd.DataFrame:
@@ -94,7 +103,7 @@ def round_table(curves: RoundCurves) -> pd.DataFrame:
         "Round": range(1, len(curves.stages) + 1),
         "Stage": curves.stages,
         "Pairs passed on": curves.passed,
-        "In the dictionary": curves.judged,
+        "In the dictionary": curves.listed,
         "Right": curves.right,
         "P@1 (%)": curves.p_at_1.round(2),
     }

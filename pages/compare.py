@@ -56,7 +56,7 @@ table(found, "translations", word_column="Source", columns=ticks, rows=12, searc
 seeds = st.expander(f"The {len(task.seeds):,} seeds", key="seed_list", on_change="rerun")
 if seeds.open:
     with seeds:
-        table(tables.seed_table(task), "seed-pairs", word_column="Source")
+        table(tables.seed_table(task, task.seeds), "seed-pairs", word_column="Source")
 
 files = st.expander(
     "Download a run, its aligned vectors or its mapping", key="run_files", on_change="rerun"

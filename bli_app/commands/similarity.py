@@ -7,16 +7,10 @@ from dataclasses import asdict
 
 from bli_app.commands.flags import add_languages, reading
 from bli_app.commands.terminal import clear_progress, stderr_progress
-from bli_core.analysis.isomorphism import measure_isomorphism
+from bli_core.analysis.isomorphism import MEASURES, measure_isomorphism
 from bli_core.inputs.bundled import bundled_partners
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.loading import load_dictionary, load_vectors
-
-MEASURES = {
-    "eigenvector_similarity": ("Eigenvector similarity", "lower"),
-    "gromov_hausdorff": ("Gromov-Hausdorff distance", "lower"),
-    "relational_similarity": ("Relational similarity", "higher"),
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,8 +1,9 @@
-"""What the Asymmetry and Errors pages share: searching a run's space, and reading clicks."""
+"""What the pages of analyses share: searching a run's space, and reading clicks."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
 import streamlit as st
 
 from bli_app.server.memo import memoised
@@ -30,14 +31,18 @@ def searched(
     return found
 
 
+def point_data(points: Points) -> list[list[Any]]:
+    """The `customdata` of those of a chart's chosen points that have some, each as a list."""
+    found = (point.get("customdata") for point in points)
+    return [np.ravel(data).tolist() for data in found if data is not None]
+
+
 def on_click(act: Callable[..., None]) -> Callable[[Points], None]:
     """A chart's `on_select`, which calls `act` with the clicked point's `customdata`."""
 
     def clicked(points: Points) -> None:
-        for point in points:
-            if (data := point.get("customdata")) is not None:
-                act(*data)
-                return
+        for data in point_data(points)[:1]:
+            act(*data)
 
     return clicked
 

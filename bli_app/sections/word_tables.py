@@ -7,6 +7,7 @@ import pandas as pd
 
 from bli_app.figures.round_trip import back_rank_text
 from bli_app.server.memo import memoised
+from bli_app.tables import gold_table, seed_table, spelled
 from bli_core.analysis.asymmetry import WordTrip
 from bli_core.analysis.error_kinds import HUB_WORDS, NEAR_RANK, Kind, error_kinds
 from bli_core.analysis.gold_ranks import UNLISTED, gold_ranks, listed_ranks, ranks_of
@@ -14,11 +15,10 @@ from bli_core.analysis.hubs import Attraction
 from bli_core.analysis.word_answer import Pulls
 from bli_core.analysis.word_surroundings import Surroundings
 from bli_core.arrays import Indices, Mask
-from bli_core.evaluation.report import gold_words, marked
+from bli_core.evaluation.report import marked
 from bli_core.evaluation.run import Run
 from bli_core.evaluation.scoring import Score
 from bli_core.evaluation.task import Task
-from bli_core.inputs.vectors import Vectors
 from bli_core.retrieval.settings import DEPTH, LABELS
 
 KIND_NAMES = {
@@ -41,10 +41,6 @@ KIND_RULES = {
 }
 
 
-def spelled(vectors: Vectors, rows: Indices) -> list[str]:
-    return [vectors.words[row] for row in rows.tolist()]
-
-
 def ticked(task: Task, columns: Indices, right: Mask) -> list[str]:
     """Answers, with a tick after those that are right."""
     answers = zip(spelled(task.target, columns), right.tolist(), strict=True)
@@ -62,12 +58,6 @@ def rank_text(rank: int) -> str:
 def column_names(runs: Mapping[str, Run]) -> dict[str, str]:
     """What to head each run's answers with, so that a download too says which have collapsed."""
     return {label: marked(label, run.collapsed) for label, run in runs.items()}
-
-
-@memoised
-def gold_table(task: Task) -> pd.DataFrame:
-    golds = [", ".join(words) for words in gold_words(task)]
-    return pd.DataFrame({"Source": spelled(task.source, task.test_rows), "Gold": golds})
 
 
 @memoised
@@ -114,14 +104,9 @@ def method_table(runs: Mapping[str, Run], place: int) -> pd.DataFrame:
 
 
 def pull_table(task: Task, pulls: Pulls, columns: Indices) -> pd.DataFrame:
-    cells = {
-        "Source": spelled(task.source, pulls.seeds[:, 0]),
-        "Target": spelled(task.target, pulls.seeds[:, 1]),
-    }
     towards = zip(spelled(task.target, columns), pulls.strengths, strict=True)
-    return pd.DataFrame(
-        cells | {f"Pull to {w}": pull.astype(float).round(3) for w, pull in towards}
-    )
+    strengths = {f"Pull to {word}": pull.astype(float).round(3) for word, pull in towards}
+    return seed_table(task, pulls.seeds).assign(**strengths)
 
 
 def trip_table(task: Task, trip: WordTrip, similarity: str) -> pd.DataFrame:

@@ -97,8 +97,8 @@ def pick_vocabulary(
 
 def _languages(workspace: Workspace) -> tuple[str, str]:
     names = workspace.languages()
-    partners = {code: workspace.partners(code) for code in names}
-    sources = {code: name for code, name in names.items() if partners[code]}
+    paired = {code: workspace.partners(code) for code in names}
+    sources = {code: name for code, name in names.items() if paired[code]}
 
     def swap() -> None:
         state = st.session_state
@@ -113,7 +113,7 @@ def _languages(workspace: Workspace) -> tuple[str, str]:
             type="tertiary",
             key="swap",
         )
-        targets = {code: names[code] for code in partners[source]}
+        targets = {code: names[code] for code in paired[source]}
         return source, pick_language("To", "target", targets, EXAMPLE.target)
 
 

@@ -20,6 +20,12 @@ ISOMORPHISM_VERSION = 2
 SPECTRUM_WORDS = 10_000
 PERSISTENCE_WORDS = 5_000
 RELATION_PAIRS = 1_000
+# Each field of `Isomorphism`: its name, and which way it goes for spaces that are more alike.
+MEASURES = {
+    "eigenvector_similarity": ("Eigenvector similarity", "lower"),
+    "gromov_hausdorff": ("Gromov-Hausdorff distance", "lower"),
+    "relational_similarity": ("Relational similarity", "higher"),
+}
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from bli_core.arrays import Floats
+from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.threads import single_threaded_blas
 from bli_core.kernels.topk import top_k
@@ -26,11 +26,17 @@ def neighbour_spectrum(vectors: Floats) -> Floats:
 def neighbour_graph(vectors: Floats) -> csr_array:
     """The undirected, unweighted graph that links each unit row to its nearest other."""
     rows = np.arange(len(vectors))
-    first, second = top_k(Scores.product(vectors, vectors), 2)[0].T
-    # A word with a duplicate need not be its own first neighbour.
-    nearest = np.where(first == rows, second, first)
+    nearest = nearest_others(vectors, rows, 1)[:, 0]
     links = csr_array((np.ones(len(rows)), (rows, nearest)), (len(rows), len(rows)))
     return links.maximum(links.T)
+
+
+def nearest_others(vectors: Floats, rows: Indices, k: int) -> Indices:
+    """The k nearest neighbours of some `rows` among unit vectors, each without itself."""
+    nearest = top_k(Scores.product(vectors[rows], vectors), k + 1)[0]
+    # A word need not come first in its own list: another may have the same vector.
+    others = np.argsort(nearest == rows[:, None], axis=1, kind="stable")[:, :-1]
+    return np.take_along_axis(nearest, others, 1)
 
 
 def laplacian_spectrum(graph: csr_array) -> Floats:

@@ -26,7 +26,7 @@ def correlated_graphs(
 
 @dataclass(frozen=True, eq=False)
 class Reruns:
-    """One method on one pair of graphs, once a shuffle. Node i's right partner is node i.
+    """One method on one pair of graphs, once a shuffle. Node i's true match is node i.
 
     `permutations` is (shuffles, nodes), and its first `seeds` columns were given.
     """

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bli_core.arrays import Floats, Indices, Mask
+from bli_core.analysis.neighbour_spectrum import nearest_others
+from bli_core.arrays import Indices, Mask
 from bli_core.evaluation.task import Task, among
-from bli_core.kernels.scores import Scores
-from bli_core.kernels.topk import top_k
 from bli_core.progress import Progress, silent
 
 NEIGHBOURS = 10
@@ -48,14 +47,8 @@ def overlap(task: Task, progress: Progress = silent) -> Overlap:
         progress(side / 2, "Finding neighbours")
         pool = np.unique(known[:, side])
         normalised = task.problem().normalisers[side](vectors.matrix[pool])
-        neighbours.append(pool[_nearest_others(normalised, pool.searchsorted(pairs[:, side]))])
+        places = pool.searchsorted(pairs[:, side])
+        neighbours.append(pool[nearest_others(normalised, places, NEIGHBOURS)])
     sources, targets = neighbours
     links = among(known, sources.ravel(), np.repeat(targets, sources.shape[1], axis=0))
     return Overlap(pairs, sources, targets, links.reshape(*sources.shape, targets.shape[1]))
-
-
-def _nearest_others(vectors: Floats, rows: Indices) -> Indices:
-    nearest = top_k(Scores.product(vectors[rows], vectors), NEIGHBOURS + 1)[0]
-    # A word need not come first in its own list: another may have the same vector.
-    others = np.argsort(nearest == rows[:, None], axis=1, kind="stable")[:, :-1]
-    return np.take_along_axis(nearest, others, 1)

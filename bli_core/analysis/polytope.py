@@ -47,7 +47,7 @@ class DirectionChoice:
 
 
 def choose_directions(gradient: Gradient) -> DirectionChoice:
-    """Score every permutation by <Q, gradient>, and find the transport step at each sharpness."""
+    """Score every permutation by <Q, gradient>, and find the soft step at each regularisation."""
     matrix = np.array(gradient, np.float64)
     if matrix.shape != (3, 3) or np.isnan(matrix).any():
         raise InputError("The gradient needs a number in each of its nine cells.")

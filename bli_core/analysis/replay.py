@@ -68,7 +68,7 @@ def cast_around(
     """(source, target) pairs to watch: the word, or else its nearest node, and its neighbours.
 
     They are words that compete for the same targets. Each comes with a listed translation, so that
-    right answers lie on a diagonal; one that has none among the nodes comes with its partner.
+    right answers lie on a diagonal; one that has none among the nodes comes with its match.
     """
     trace, task = trace_of(run), run.task
     nodes = trace.source_nodes

@@ -29,7 +29,7 @@ def has_steps(run: Run) -> bool:
 class StepCurves:
     """One value a step, from step 0, the start. NaN stands where a measure has no meaning yet.
 
-    `p_at_1` scores each word's heaviest partner, over the `tested` test words that are nodes.
+    `p_at_1` scores each row's argmax in the plan, over the `tested` test words that are nodes.
     """
 
     objective: Floats
@@ -115,14 +115,14 @@ def landscape(runs: Sequence[Run], first_step: int = 0) -> Landscape:
 
 @dataclass(frozen=True)
 class RoundCurves:
-    """One value a stage. Of the pairs `passed` on, the dictionaries can judge only `judged`.
+    """One value a stage. Of the pairs `passed` on, `listed` have their source in the dictionary.
 
     `p_at_1` is over the `tested` words that the rounds answer: if open, only the frequent ones.
     """
 
     stages: tuple[str, ...]
     passed: Indices
-    judged: Indices
+    listed: Indices
     right: Indices
     p_at_1: Floats
     tested: int
@@ -135,7 +135,7 @@ def round_curves(run: Run) -> RoundCurves:
     return RoundCurves(
         stages=tuple(each.stage for each in rounds),
         passed=np.array([len(each.passed) for each in rounds]),
-        judged=np.array([np.isin(each.passed[:, 0], answers[:, 0]).sum() for each in rounds]),
+        listed=np.array([np.isin(each.passed[:, 0], answers[:, 0]).sum() for each in rounds]),
         right=np.array([among(answers, *each.passed.T).sum() for each in rounds]),
         p_at_1=np.array(
             [Score.of(task.is_gold(rows, each.predictions[rows])).percent for each in rounds]

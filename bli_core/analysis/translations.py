@@ -7,7 +7,7 @@ from bli_core.evaluation.task import Task
 
 
 def translations(task: Task, row: int) -> Indices:
-    """A word's gold answers; failing those its seed partners; failing those whatever is listed."""
+    """A word's gold answers; failing those its seed targets; failing those whatever is listed."""
     for pairs in (task.gold, task.seeds, task.listed):
         columns: Indices = pairs[pairs[:, 0] == row, 1]
         if len(columns):

@@ -10,9 +10,9 @@ from bli_core import run_method
 from bli_core.analysis import projection
 from bli_core.analysis.projection import Frame, WordPairs, principal_axes
 from bli_core.analysis.suggestions import suggest_words
-from bli_core.analysis.umap_layout import cached_layouts
 from bli_core.analysis.word_surroundings import surroundings
 from bli_core.evaluation.protocols import closed_task
+from bli_core.storage.umap_cache import cached_layouts
 
 
 def pair_gap(task, picture):

@@ -15,7 +15,8 @@ from bli_app.sections.asymmetry.reranking_controls import (
     set_reranking,
 )
 from bli_app.sections.asymmetry.round_trip import surveyed
-from bli_app.sections.word_tables import answers_of, spelled, words_table
+from bli_app.sections.word_tables import answers_of, words_table
+from bli_app.tables import spelled
 from bli_app.ui.session import View
 from bli_app.ui.waiting import on_request
 from bli_app.ui.widgets import chart, counted, heading, table

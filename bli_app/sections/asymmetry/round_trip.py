@@ -48,7 +48,7 @@ def draw_round_trip(view: View, label: str, run: Run, controls: DeltaGenerator) 
 
 
 def _survey_with(run: Run, row: int, similarity: str) -> Survey | None:
-    # By cosine, one word's trip is quick in any space. CSLS needs every word's crowding.
+    # By cosine, one word's trip is quick in any space. CSLS needs every word's penalty.
     tested = place_in_test(run.task, row) is not None
     by_cosine = similarity == "cosine" and (tested or run.retrieval.similarity == "cosine")
     quick = run.space.small or by_cosine

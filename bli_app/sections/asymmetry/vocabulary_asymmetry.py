@@ -13,7 +13,8 @@ from bli_app.sections.analysing import on_click, searched, selects_word
 from bli_app.sections.answers import similarity_text
 from bli_app.sections.asymmetry.reranking_controls import pick_similarity
 from bli_app.sections.asymmetry.round_trip import surveyed
-from bli_app.sections.word_tables import answers_of, hubness_table, spelled, ticked, words_table
+from bli_app.sections.word_tables import answers_of, hubness_table, ticked, words_table
+from bli_app.tables import spelled
 from bli_app.ui.screening import coarse_words
 from bli_app.ui.session import View
 from bli_app.ui.widgets import chart, counted, follow, heading, linked, plain, table
@@ -91,7 +92,7 @@ def draw_hubs(view: View, label: str, run: Run, controls: DeltaGenerator) -> Non
         hub = offered[_pick("List hub", spelled(task.target, offered), "hub", 0)]
     guide = (
         "How many test words have each as their nearest target, by cosine and by CSLS, which "
-        "marks down crowded targets; click one to list its words."
+        "penalises targets in dense regions; click one to list its words."
     )
     if len(passed):
         guide += f" {counted(len(passed), 'hub')} that may offend can be listed from the menu."

@@ -11,10 +11,10 @@ from bli_app.sections.word_tables import (
     KIND_RULES,
     method_table,
     pull_table,
-    spelled,
     verdict_table,
 )
 from bli_app.server.memo import memoised
+from bli_app.tables import spelled
 from bli_app.ui.run_facts import pick_run
 from bli_app.ui.session import View
 from bli_app.ui.widgets import chart, heading, plain, table

@@ -37,8 +37,9 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
     dimension = lesson.lexicon.source.dimension
     with text:
         st.markdown(
-            "To find the turn we need some known translations, called **seeds**. Procrustes "
-            "picks the rotation that brings the seeds closest to their partners.\n\n"
+            "To find the turn we need some known translations, called **seeds**. "
+            "**Orthogonal Procrustes** picks the rotation that brings each seed closest to its "
+            "translation.\n\n"
             f"On a flat page one seed would settle it. These vectors have {dimension} "
             "dimensions, and each seed pins down only one direction. In all the others the "
             "rotation is a guess: it fits the seeds and scatters the rest."

@@ -54,12 +54,12 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
     with text:
         st.markdown(
             "Once the spaces are aligned, each word chooses its nearest. But a word in a "
-            "crowded region, a **hub**, is nearest to many.\n\n"
+            "dense region, a **hub**, is nearest to many.\n\n"
             "A hub can choose only one of them back, so a **round trip** casts doubt on the rest; "
-            "BRTR and BRSR build on that. CSLS instead charges each candidate for how crowded "
-            "its surroundings are."
+            "BRTR and BRSR build on that. CSLS instead subtracts a **penalty**: each candidate's "
+            "mean cosine to its nearest words of the other language."
         )
-        label = "Penalty (0 is cosine, 1 is CSLS)"
+        label = "CSLS penalty (0 is plain cosine)"
         penalty = st.slider(
             label, PENALTIES[0], PENALTIES[-1], 0.0, PENALTIES[1], **linked("tour_penalty", 0.0)
         )

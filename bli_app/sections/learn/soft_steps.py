@@ -40,12 +40,13 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
         st.markdown(
             "There are too many pairings to try, so both methods improve a guess in steps. At "
             f"first they have little to go on: here, {len(task.seeds)} seeds.\n\n"
-            "SGM takes **hard** steps, which give each word one partner, however close the "
-            "runner-up. GOAT takes **soft** steps, which share a word among its likely partners. "
-            "Too soft is a blur, and too sharp is a hard step again."
+            "SGM takes **hard** steps, which give each word one match, however close the "
+            "runner-up. GOAT takes **soft** steps, which share a word among its likely matches. "
+            "At a low **inverse temperature** that is a blur, and at a high one a hard step again."
         )
+        label = "Inverse temperature (regularisation)"
         regularisation = st.select_slider(
-            "Sharpness (regularisation)", REGULARISATIONS, 100, **linked("tour_sharpness", 100)
+            label, REGULARISATIONS, 100, **linked("tour_sharpness", 100)
         )
     with stage:
         hard, soft = memoised(run_method)(task, "sgm"), memoised(goat_run)(task, regularisation)
@@ -59,7 +60,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             runs = {"SGM": hard, "GOAT": soft}
             curves = {label: memoised(step_curves)(run) for label, run in runs.items()}
             drawn = by_step(runs, curves, "p_at_1", "P@1 (%)")
-            guide = "By heaviest partner, then ★ one to one."
+            guide = "By likeliest match, then ★ one to one."
             tall_chart(drawn, "tour-steps", f"All {len(task.test_rows)} test words", guide)
         st.markdown(finding(step, hard, soft))
 

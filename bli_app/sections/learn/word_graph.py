@@ -48,7 +48,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
                 "tour-graphs",
                 f"{len(graphs.source)} words on three topics, one around "
                 f"“{plain(graphs.source_words[0])}”",
-                "A node is a word and its partner; links are the highest cosines.",
+                "A node is a word and its match; links are the highest cosines.",
             )
         with right:
             drawn = link_bars(graphs, swaps, links)

@@ -8,23 +8,14 @@ from bli_app.server.tasks import measure_languages
 from bli_app.ui import session
 from bli_app.ui.waiting import on_request
 from bli_app.ui.widgets import heading, notes
+from bli_core.analysis.isomorphism import MEASURES
 
-_MEASURES = {
-    "eigenvector_similarity": (
-        "Eigenvector similarity",
-        "How far apart the spectra of the two nearest-neighbour graphs are. Lower is more alike.",
-    ),
-    "gromov_hausdorff": (
-        "Gromov-Hausdorff distance",
-        "The largest mismatch between the distances at which words merge into clusters. "
-        "Lower is more alike.",
-    ),
-    "relational_similarity": (
-        "Relational similarity",
-        "Whether words that are close have translations that are close: Pearson's r between "
-        "their cosines. Higher is more alike.",
-    ),
-}
+_MEANINGS = (
+    "How far apart the spectra of the two nearest-neighbour graphs are.",
+    "The largest mismatch between the distances at which words merge into clusters.",
+    "Whether words that are close have translations that are close: Pearson's r between their "
+    "cosines.",
+)
 
 
 def draw_likeness(view: session.View) -> None:
@@ -40,10 +31,10 @@ def draw_likeness(view: session.View) -> None:
         measure_languages, view.task, workspace, label="Likeness", button="Measure (a few seconds)"
     )
     if measured is not None:
-        for column, (name, (label, meaning)) in zip(
-            st.columns(3, border=True), _MEASURES.items(), strict=True
+        for column, name, meaning in zip(
+            st.columns(3, border=True), MEASURES, _MEANINGS, strict=True
         ):
-            value = getattr(measured, name)
+            (label, alike), value = MEASURES[name], getattr(measured, name)
             column.metric(label, "Not measured" if math.isnan(value) else f"{value:,.3f}")
-            column.caption(meaning)
+            column.caption(f"{meaning} {alike.title()} is more alike.")
         notes(measured.notes)

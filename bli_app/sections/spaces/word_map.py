@@ -1,7 +1,6 @@
 """The Spaces page's two tabs, and the projection that both draw."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.spaces import Canvas, bounds_of, word_map, word_zoom
+from bli_app.sections.analysing import Points, point_data, selects_word
 from bli_app.sections.answers import answer_text, similarity_text
 from bli_app.sections.word_tables import neighbour_table
 from bli_app.server.memo import memoised, remember
@@ -20,12 +20,12 @@ from bli_app.ui.waiting import on_request
 from bli_app.ui.widgets import chart, choice, heading, linked, plain, table, tall_area
 from bli_core.analysis.projection import Frame, Positions, WordPairs
 from bli_core.analysis.translations import place_in_test
-from bli_core.analysis.umap_layout import cached_layouts, umap_layouts
 from bli_core.analysis.word_answer import word_candidates
 from bli_core.analysis.word_surroundings import surroundings
 from bli_core.arrays import Floats
 from bli_core.evaluation.run import Run
 from bli_core.evaluation.task import Task
+from bli_core.storage.umap_cache import cache_layouts, cached_layouts
 
 SAMPLES = (50, 200, 500, 1000, 3000, 10_000)
 NEIGHBOURS = 10
@@ -68,7 +68,7 @@ def _layouts(task: Task) -> dict[int, Floats] | None:
     start = not st.session_state.get("umap_asked")
     st.session_state["umap_asked"] = True
     return on_request(
-        umap_layouts, task, label="UMAP", button="Lay out with UMAP", start=start, worker=PICTURES
+        cache_layouts, task, label="UMAP", button="Lay out with UMAP", start=start, worker=PICTURES
     )
 
 
@@ -101,8 +101,8 @@ def draw_map(view: session.View, label: str, run: Run, controls: DeltaGenerator,
     before, after = projection.before, projection.after
     canvas = Canvas(task, view.languages, bounds_of(before.target, before.source))
 
-    def picked(points: list[dict[str, Any]]) -> None:
-        rows = sorted({row for point in points if (row := _row_of(point)) is not None})
+    def picked(points: Points) -> None:
+        rows = sorted({data[0] for data in point_data(points)})
         if len(rows) == 1:
             session.select_word(task.source.words[rows[0]])
         st.session_state["lassoed"] = (task.source.digest, rows)
@@ -121,11 +121,6 @@ def draw_map(view: session.View, label: str, run: Run, controls: DeltaGenerator,
             picked,
             area=area,
         )
-
-
-def _row_of(point: dict[str, Any]) -> int | None:
-    data = point.get("customdata")
-    return None if data is None else int(np.ravel(data)[0])
 
 
 def _listed(words: pd.DataFrame, text: str, view: session.View) -> tuple[pd.DataFrame, str]:
@@ -156,11 +151,6 @@ def draw_neighbourhood(
     points = around.fitted_points() if fitted else around.map_points
     count, word = min(NEIGHBOURS, len(task.target)), plain(view.word)
 
-    def picked(chosen: list[dict[str, Any]]) -> None:
-        for point in chosen[:1]:
-            if (clicked := _row_of(point)) is not None:
-                session.select_word(task.source.words[clicked])
-
     top = st.container()
     left, right = st.columns([8, 5], gap="medium")
     with left:
@@ -173,7 +163,7 @@ def draw_neighbourhood(
             f"Around *{word}*" + "".join(f" · {answer_text(label, run, row, a)}" for a in answers),
             f"Its {count} nearest words of each language, by {similarity_text(run, 'cosine')}; "
             f"drawn and true distances have a rank correlation of {around.fidelity(points):.2f}.",
-            picked,
+            selects_word(task),
             area=area,
         )
     with right:

@@ -40,7 +40,8 @@ def _draw_one_step(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
             "Regularisation",
             REGULARISATIONS,
             3,
-            help="Greater is sharper. GOAT uses 500, on a gradient scaled to a largest size of 1.",
+            help="Sinkhorn's inverse temperature: greater is closer to the hard step. GOAT uses "
+            "500, on a gradient scaled to a largest size of 1.",
             **linked("toy_regularisation", 3),
         )
     try:
@@ -136,7 +137,7 @@ def _draw_noisy_graphs(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
             "On graphs like these the objective can peak partway along a step. On the cosine "
             "graphs of words it is convex, so there the step size is always 0 or 1."
         )
-        guide = f"All edges of graphs A and B, with each of the {NODES} nodes on its right partner."
+        guide = f"All edges of graphs A and B, with each of the {NODES} nodes on its true match."
         chart(graph_pair(trial, seeds), "toy-graphs", "The two graphs", guide)
 
 

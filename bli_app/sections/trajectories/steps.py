@@ -28,14 +28,14 @@ def draw_curves(runs: Mapping[str, Run]) -> None:
         "p_at_1": (
             "Accuracy",
             "P@1 (%)",
-            f"P@1 of the heaviest partners of {first.tested:,} words; ★ of the answers.",
+            f"P@1 of the plan's likeliest match for {first.tested:,} words; ★ of the answers.",
         ),
         "entropy": (
             "Plan entropy",
             "Bits a word",
-            "0 bits is one partner; 3 is a choice of eight.",
+            "0 bits is one match; 3 is a choice of eight.",
         ),
-        "changed": ("Changes of partner", "Words", "Words whose heaviest partner changed."),
+        "changed": ("Changed matches", "Words", "Words whose likeliest match changed."),
         "step_size": ("Step size", "Share of the way", "On cosine graphs it is always 1 or 0."),
     }
     names = list(panels)
