@@ -97,13 +97,11 @@ def load_dictionary(
     (('dog', 'Hund'), ('dog', 'Rüde'))
     """
     source, target = as_vectors(source, "source"), as_vectors(target, "target")
-    is_name = isinstance(reference, str) and (
-        workspace is not None
-        or (
-            reference in Workspace().dictionaries(source.name, target.name)
-            and not (expanded(reference).is_file() or columns or encoding)
-        )
-    )
+    is_name = isinstance(reference, str) and workspace is not None
+    workspace = workspace or Workspace()
+    if isinstance(reference, str) and not (is_name or columns or encoding):
+        is_added = reference in workspace.dictionaries(source.name, target.name)
+        is_name = is_added and not expanded(reference).is_file()
     if isinstance(reference, Path | str) and not is_name:
         return read_dictionary(
             expanded(reference), source=source, target=target, columns=columns, encoding=encoding
@@ -112,7 +110,7 @@ def load_dictionary(
         raise InputError("Columns and an encoding can be given only with a dictionary's file.")
     if isinstance(reference, str | None):
         name = BUNDLED if reference is None else reference
-        return (workspace or Workspace()).dictionary(name, source.name, target.name)
+        return workspace.dictionary(name, source.name, target.name)
     return as_dictionary(reference, "the list")
 
 

@@ -8,6 +8,7 @@ from bli_app.commands.outputs import reserved
 from bli_app.commands.terminal import stderr_progress
 from bli_core.downloading import download_dictionary, download_vectors
 from bli_core.inputs import downloads
+from bli_core.inputs.languages import LANGUAGES
 from bli_core.inputs.limits import DEFAULT_WORDS
 
 
@@ -77,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _print_catalogue() -> None:
 
     print(f"fastText vectors, {downloads.VECTORS_LICENCE}. Other codes may be tried too.")
-    for code, name in downloads.VECTOR_LANGUAGES.items():
+    for code, name in LANGUAGES.items():
         print(f"  {code} {name}")
     print(f"MUSE dictionaries, {downloads.DICTIONARY_LICENCE}.")
     for source in dict.fromkeys(source for source, _ in downloads.DICTIONARY_PAIRS):

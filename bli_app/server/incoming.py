@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
+from typing import TypeAlias
 
 from bli_core.errors import InputError
-from bli_core.inputs.dictionary import Columns, Dictionary
-from bli_core.inputs.dictionary_files import read_dictionary, read_table
+from bli_core.inputs.dictionary_files import read_table
 from bli_core.inputs.file_names import expanded
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.inputs.unpacking import require_file
@@ -58,6 +58,9 @@ class LocalFile:
         return nullcontext(self.path)
 
 
+File: TypeAlias = Upload | LocalFile
+
+
 def local_file(workspace: Workspace, typed: str) -> LocalFile:
     workspace.require_local("read its files")
     # File managers copy a path with quotes around it.
@@ -73,7 +76,7 @@ def most_words(workspace: Workspace) -> int:
 
 
 def vectors_in(
-    file: Upload | LocalFile, workspace: Workspace, words: int, progress: Progress = silent
+    file: File, workspace: Workspace, words: int, progress: Progress = silent
 ) -> Vectors:
     if words > most_words(workspace):
         raise InputError(f"At most {most_words(workspace):,} words of a file can be read here.")
@@ -84,20 +87,7 @@ def vectors_in(
         return read_vectors(path, max_words=words, progress=progress)
 
 
-def dictionary_in(
-    file: Upload | LocalFile,
-    source: Vectors | None,
-    target: Vectors | None,
-    columns: Columns | None = None,
-    encoding: str | None = None,
-) -> Dictionary:
-    with file.on_disk() as path:
-        return read_dictionary(
-            path, source=source, target=target, columns=columns, encoding=encoding
-        )
-
-
-def preview_of(file: Upload | LocalFile, encoding: str | None) -> dict[str, list[str]]:
+def preview_of(file: File, encoding: str | None) -> dict[str, list[str]]:
     """The first cells of each column of a dictionary's file, by the column's number or name."""
     with file.on_disk() as path:
         table = read_table(path, encoding)

@@ -1,6 +1,5 @@
 """Reading a dictionary file: text, TSV, CSV or xlsx, an Anki export or a Toolbox lexicon."""
 
-from codecs import BOM_UTF8
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,11 +33,6 @@ def read_dictionary(
     return replace(found, reading=(*found.reading, ("encoding", encoding))) if encoding else found
 
 
-def parse_dictionary(text: str, name: str) -> Dictionary:
-    """The distinct pairs of a text, read as `read_dictionary` reads a file."""
-    return table_to_dictionary(text_table(text, name), name)
-
-
 def read_table(path: Path, encoding: str | None = None) -> Table:
     if is_workbook(path):
         from bli_core.inputs.workbooks import read_workbook  # openpyxl is slow to import.
@@ -50,7 +44,7 @@ def read_table(path: Path, encoding: str | None = None) -> Table:
 def _read_text(path: Path, encoding: str | None) -> str:
     name = path.name
     with open_content(path, limits.MAX_DICTIONARY_BYTES) as content:
-        start = next(content.blocks, b"").removeprefix(BOM_UTF8)
+        start = content.start
         if start.startswith(UTF16_MARKS):
             encoding = encoding or "utf-16"
         else:
@@ -60,7 +54,7 @@ def _read_text(path: Path, encoding: str | None) -> str:
                 f"{name} holds vectors, not a dictionary. "
                 "Give a file with a word and its translation on each line."
             )
-        data = b"".join([start, *content.blocks])
+        data = b"".join([start, *content.rest])
     encoding = encoding or "UTF-8"
     try:
         text = data.decode(encoding)

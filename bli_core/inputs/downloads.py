@@ -43,8 +43,6 @@ SPLITS = {
     "test": Split("1,500 test words", ".5000-6500.txt", 60_000),
     "full": Split("all words", ".txt", 2_000_000),
 }
-# Both corpora have these, and more: any well-formed code may be tried.
-VECTOR_LANGUAGES = LANGUAGES
 _PAIRED_WITH_ENGLISH = """
 af ar bg bn bs ca cs da de el es et fa fi fr he hi hr hu id it ja ko lt lv mk ms nl no pl pt ro ru
 sk sl sq sv ta th tl tr uk vi zh

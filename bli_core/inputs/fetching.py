@@ -13,21 +13,23 @@ from urllib.request import Request, urlopen
 import certifi
 
 from bli_core.errors import InputError
+from bli_core.inputs.limits import MAX_LINE_BYTES
 
 TIMEOUT_SECONDS = 30.0
-_BLOCK_BYTES = 1 << 16
 
 
 @contextmanager
 def fetch(url: str, name: str) -> Iterator[Iterator[bytes]]:
-    """The blocks of a text file, unpacked if it is a `.gz`. Leaving closes the connection."""
+    """A text file's lines, in pieces if too long, and unpacked if it is a `.gz`."""
     with _network_errors(name):
         request = Request(url, headers={"User-Agent": "bli-explorer"})
-        response = urlopen(request, timeout=TIMEOUT_SECONDS, context=_tls_context())
+        context = ssl.create_default_context()
+        context.load_verify_locations(certifi.where())  # Python on macOS trusts no authority.
+        response = urlopen(request, timeout=TIMEOUT_SECONDS, context=context)
     with response:
         if response.headers.get_content_type() == "text/html":
             raise _failed(name, "the server sent a web page (HTML) instead of the file")
-        yield _blocks(response, url.endswith(".gz"), name)
+        yield _lines(response, url.endswith(".gz"), name)
 
 
 def cut_off(name: str) -> InputError:
@@ -35,20 +37,13 @@ def cut_off(name: str) -> InputError:
     return _failed(name, "the transfer was cut off. Try again")
 
 
-def _tls_context() -> ssl.SSLContext:
-    """The system's authorities and certifi's, since Python on macOS comes with none."""
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())
-    return context
-
-
-def _blocks(response: HTTPResponse, packed: bool, name: str) -> Iterator[bytes]:
+def _lines(response: HTTPResponse, packed: bool, name: str) -> Iterator[bytes]:
     stream = gzip.GzipFile(fileobj=response) if packed else response
     ends_line = True
     with _network_errors(name):
-        while block := stream.read1(_BLOCK_BYTES):
-            ends_line = block.endswith(b"\n")
-            yield block
+        while line := stream.readline(MAX_LINE_BYTES + 1):
+            ends_line = line.endswith(b"\n")
+            yield line
     # http.client reports a connection that closed early as an ordinary end. If no length was
     # announced, an unfinished line is the only sign.
     if response.length or (response.length is None and not ends_line):

@@ -6,6 +6,7 @@ import lzma
 import stat
 import zipfile
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -16,18 +17,18 @@ from bli_core.errors import InputError
 from bli_core.inputs.limits import format_size
 
 BLOCK_BYTES = 1 << 21
-GZIP_SIGNATURE = b"\x1f\x8b"
-ZIP_SIGNATURE = b"PK"
-_ZIP_STARTS = (ZIP_SIGNATURE + b"\x03\x04", ZIP_SIGNATURE + b"\x05\x06")
+_GZIP_START = b"\x1f\x8b"
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 _COMPANIONS = (".", "readme", "license", "licence")
 
 
 @dataclass(frozen=True)
 class Content:
-    """Unpacked bytes, and how much of them has been read, from 0 to 1."""
+    """The first unpacked block without a UTF-8 BOM, the others, and the share read so far."""
 
-    blocks: Iterator[bytes]
+    start: bytes
+    rest: Iterator[bytes]
     share_read: Callable[[], float]
 
 
@@ -74,14 +75,16 @@ def open_content(path: Path, max_bytes: int) -> Iterator[Content]:
             stream: io.BufferedIOBase = file
             position, size = file.tell, path.stat().st_size
             start = file.peek(4)
-            if start.startswith(GZIP_SIGNATURE):
+            if start.startswith(_GZIP_START):
                 stream = stack.enter_context(gzip.GzipFile(fileobj=file))
             elif start.startswith(_ZIP_STARTS):
                 archive = stack.enter_context(zipfile.ZipFile(file))
                 member = _only_member(archive, path.name)
                 stream = stack.enter_context(_open_member(archive, member, path.name))
                 position, size = stream.tell, member.file_size
-        yield Content(_blocks(stream, path, max_bytes), lambda: position() / max(size, 1))
+        blocks = _blocks(stream, path, max_bytes)
+        first = next(blocks, b"").removeprefix(BOM_UTF8)
+        yield Content(first, blocks, lambda: position() / max(size, 1))
 
 
 def unpacks_too_large(name: str, max_bytes: int) -> InputError:

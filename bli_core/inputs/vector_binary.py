@@ -1,5 +1,6 @@
 """The rows of a word2vec binary file: a word, a space, then little-endian float32 values."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,17 +11,22 @@ from bli_core.inputs.vector_collector import VectorCollector
 
 
 def read_binary(collector: VectorCollector, blocks: Iterator[bytes]) -> Iterator[None]:
-    """Read until the collector is full or the blocks end, pausing after each batch."""
+    """Read until the collector is full or the blocks end, pausing at each batch."""
+    # The original word2vec ends each record with a line feed; gensim does not.
+    record = re.compile(rb"\n*+([^ ]*+) (.{%d})" % (4 * collector.dimension), re.DOTALL)
     rest = b""
     for block in blocks:
         data, at = rest + block, 0
-        while True:
-            words, values, at = _records(data, at, collector.dimension, collector.words_wanted)
-            if not words:
-                break
+        records = []
+        while found := record.match(data, at):
+            records.append(found.groups())
+            at = found.end()
+        while size := min(len(records), collector.words_wanted):
+            words, values = zip(*records[:size], strict=True)
+            del records[:size]
             first = collector.rows_seen + 1
-            rows = np.frombuffer(values, "<f4").reshape(len(words), collector.dimension)
-            collector.add(range(first, first + len(words)), words, rows)
+            rows = np.frombuffer(b"".join(values), "<f4").reshape(size, -1)
+            collector.add(range(first, first + size), words, rows)
             yield
         if not collector.words_wanted:
             return
@@ -33,19 +39,3 @@ def read_binary(collector: VectorCollector, blocks: Iterator[bytes]) -> Iterator
             f"{collector.dimension:,} binary numbers. The file looks cut off or damaged: "
             "download or copy it again."
         )
-
-
-def _records(data: bytes, at: int, dimension: int, most: int) -> tuple[list[bytes], bytes, int]:
-    """The words and joined values of the whole records from `at` on, and where they end."""
-    words: list[bytes] = []
-    values = []
-    while len(words) < most:
-        space = data.find(b" ", at)
-        end = space + 1 + 4 * dimension
-        if space < 0 or end > len(data):
-            break
-        # The original word2vec ends each record with a line feed; gensim does not.
-        words.append(data[at:space].lstrip(b"\n"))
-        values.append(data[space + 1 : end])
-        at = end
-    return words, b"".join(values), at

@@ -1,6 +1,5 @@
 """Reading a vector file: fastText, word2vec or GloVe text, or word2vec binary."""
 
-from codecs import BOM_UTF8
 from itertools import chain
 from pathlib import Path
 
@@ -21,7 +20,7 @@ from bli_core.inputs.vector_layout import (
     not_vectors,
     resembles_vectors,
 )
-from bli_core.inputs.vector_text import TextReader
+from bli_core.inputs.vector_text import read_text
 from bli_core.inputs.vectors import SORT_BY_FREQUENCY, Vectors, alphabet_cut
 from bli_core.inputs.word_index import WORD_START
 from bli_core.progress import Progress, silent
@@ -49,15 +48,14 @@ def read_vectors(
         )
     progress(0.0, f"Reading {name}")
     with open_content(path, limits.MAX_VECTOR_BYTES) as content:
-        start = next(content.blocks, b"").removeprefix(BOM_UTF8)
-        layout = _require_layout(start, name)
-        blocks = chain([start[len(layout.header) :]], content.blocks)
+        layout = _require_layout(content.start, name)
+        blocks = chain([content.start[len(layout.header) :]], content.rest)
         unit = "entry" if layout.binary else "line"
         collector = VectorCollector(name, layout.dimension, max_words, unit)
         batches = (
             read_binary(collector, blocks)
             if layout.binary
-            else TextReader(collector, layout.header.count(b"\n") + 1).read(blocks)
+            else read_text(collector, blocks, layout.header.count(b"\n") + 1)
         )
         for _ in batches:
             _require_few_skipped(collector)
@@ -79,7 +77,7 @@ def holds_vectors(path: Path) -> bool:
     if is_workbook(path):
         return False
     with open_content(path, limits.MAX_VECTOR_BYTES) as content:
-        start = next(content.blocks, b"").removeprefix(BOM_UTF8)
+        start = content.start
     if start.startswith(UTF16_MARKS):
         start = start.decode("utf-16", "replace").encode()
     return find_layout(start) is not None or resembles_vectors(start)

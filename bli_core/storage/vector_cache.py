@@ -1,14 +1,4 @@
-"""Vectors in a file that opens at once, and a cache of such files.
-
-The format, version 1, little-endian:
-
-    8 bytes   `BLIVECS` and a line feed
-    uint32    version
-    uint32    CRC-32 of the description, then of each matrix row's sum as uint32
-    uint64    length of the description
-    ...       the description: JSON with name, dimension, notes and words, padded with spaces
-    ...       the matrix: float32, row by row, starting at a multiple of 64 bytes
-"""
+"""Vectors in a file that opens at once, and a cache of them. docs/files.md gives the format."""
 
 import hashlib
 import json

@@ -15,6 +15,7 @@ from bli_app.commands import download as command
 from bli_core.downloading import download_dictionary, download_vectors
 from bli_core.errors import InputError
 from bli_core.inputs import downloads, fetching
+from bli_core.inputs.languages import LANGUAGES
 
 # Large enough that half of it, packed, fills gzip's read buffer.
 MATRIX = np.random.default_rng(0).integers(10**6, size=(1000, 100)).tolist()
@@ -155,9 +156,7 @@ def test_catalogue(capsys):
     assert run("list") == 0
     assert "de German" in capsys.readouterr().out
     assert len(downloads.DICTIONARY_PAIRS) == 2 * 44 + 20
-    assert {code for pair in downloads.DICTIONARY_PAIRS for code in pair} <= set(
-        downloads.VECTOR_LANGUAGES
-    )
+    assert {code for pair in downloads.DICTIONARY_PAIRS for code in pair} <= set(LANGUAGES)
 
 
 def test_command_shows_terms_and_never_overwrites_unasked(tmp_path, monkeypatch, capsys):

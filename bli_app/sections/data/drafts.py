@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
@@ -17,6 +17,7 @@ from bli_app.ui.notices import describe
 from bli_core.errors import InputError
 from bli_core.inputs.bundled import bundled_catalog, bundled_dictionary
 from bli_core.inputs.dictionary import Dictionary, OpenQuestion
+from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.inputs.summary import FileSummary, summarise_dictionary
 from bli_core.inputs.typed_pairs import parse_typed_pairs
 from bli_core.inputs.vectors import Vectors
@@ -27,27 +28,17 @@ T = TypeVar("T")
 
 UPLOAD, PATH, TYPE, PRESENT = "Upload", "Path", "Type", "Already here"
 SIDES, LISTS = ("from", "to"), ("pairs", "tests")
+CHOICES = ("left", "right", "encoding")
+# What was typed outlives a visit to another tab or page.
+KEPT: dict[str, Any] = {"persist_state": "session"}
 _TYPED_NAMES = {"pairs": "typed pairs", "tests": "typed test pairs"}
 _FILE_ENDINGS = (".gz", ".zip", ".vec", ".txt", ".bin", ".emb")
-
-
-@dataclass(frozen=True)
-class LanguageDraft:
-    """`vectors` bear the name that they have, or will have, in the workspace."""
-
-    vectors: Vectors
-    new: bool
 
 
 @dataclass(frozen=True)
 class DictionaryDraft:
     dictionary: Dictionary
     summary: FileSummary
-
-
-class ChoiceKeys(NamedTuple):
-    encoding: str
-    columns: tuple[str, str]
 
 
 def key(slot: str, field: str) -> str:
@@ -58,17 +49,14 @@ def value(slot: str, field: str, default: Any = None) -> Any:
     return st.session_state.get(key(slot, field), default)
 
 
-def language(side: str, progress: Progress = silent) -> LanguageDraft | None:
-    """None while nothing is given. What cannot be read raises `InputError`."""
+def language(side: str, progress: Progress = silent) -> Vectors | None:
+    """Under their name in the workspace, now or once added. Bad input raises `InputError`."""
     workspace = session.workspace()
-    if value(side, "how") == PRESENT:
-        if (name := value(side, "present")) is None:
-            return None
+    if not is_new(side):
+        name = value(side, "present")
         entry = workspace.added_languages().get(name)
-        return LanguageDraft(
-            _read_once(side, (name, entry), lambda: workspace.vectors(name)), False
-        )
-    if (file := _file(side, workspace)) is None:
+        return _read_once(side, (name, entry), lambda: workspace.vectors(name)) if name else None
+    if (file := chosen_file(side)) is None:
         return None
     words = value(side, "words", incoming.most_words(workspace))
     read = _read_once(
@@ -79,10 +67,14 @@ def language(side: str, progress: Progress = silent) -> LanguageDraft | None:
     name = value(side, "name", "").strip() or workspace.name_for_vectors(
         read, _without_ending(read.name), [other.name] if other else []
     )
-    named = value(side, "named")
+    named: Vectors | None = value(side, "named")
     if named is None or named.name != name or named.matrix is not read.matrix:
         named = st.session_state[key(side, "named")] = read.named(name)
-    return LanguageDraft(named, True)
+    return named
+
+
+def is_new(side: str) -> bool:
+    return bool(value(side, "how") != PRESENT)
 
 
 def dictionary(slot: str, source: Vectors | None, target: Vectors | None) -> DictionaryDraft | None:
@@ -92,11 +84,10 @@ def dictionary(slot: str, source: Vectors | None, target: Vectors | None) -> Dic
     if how == TYPE:
         given = value(slot, "text", "").rstrip()
     else:
-        given = value(slot, "present") if how == PRESENT else _file(slot, workspace)
+        given = value(slot, "present") if how == PRESENT else chosen_file(slot)
     if not given:
         return None
-
-    columns, encoding = _choices(slot)
+    columns, encoding = choices(slot, given) if how in (UPLOAD, PATH) else ((), None)
 
     def read() -> DictionaryDraft:
         first, second = (target, source) if swap else (source, target)
@@ -105,7 +96,10 @@ def dictionary(slot: str, source: Vectors | None, target: Vectors | None) -> Dic
         elif how == PRESENT:
             found = _present_dictionary(workspace, given)
         else:
-            found = incoming.dictionary_in(given, first, second, columns, encoding)
+            with given.on_disk() as path:
+                found = read_dictionary(
+                    path, source=first, target=second, columns=columns, encoding=encoding
+                )
             if columns:  # The file's own name would stand for other pairs in a run's command.
                 found = replace(found, name=f"{found.name} (columns {columns[0]}, {columns[1]})")
         if swap:
@@ -116,24 +110,24 @@ def dictionary(slot: str, source: Vectors | None, target: Vectors | None) -> Dic
     return _read_once(slot, (how, given, swap, columns, encoding, *sides), read)
 
 
-def choice_keys(slot: str) -> ChoiceKeys | None:
-    """The widgets that say how to read a slot's file. Each file has its own."""
-    if (file := _chosen_file(slot)) is None:
-        return None
-    encoding, left, right = (
-        key(slot, f"{name}-{file.id}") for name in ("encoding", "left", "right")
-    )
-    return ChoiceKeys(encoding, (left, right))
+def chosen_file(slot: str) -> incoming.File | None:
+    if value(slot, "how") == PATH and (typed := value(slot, "path", "").strip()):
+        return incoming.local_file(session.workspace(), typed)
+    return value(slot, "upload") if value(slot, "how", UPLOAD) == UPLOAD else None
 
 
-def preview(slot: str) -> dict[str, list[str]]:
+def choices(slot: str, file: incoming.File) -> tuple[tuple[int, ...], str | None]:
+    """The columns and the encoding that were chosen. Each file has its own widgets."""
+    *columns, encoding = (value(slot, f"{name}-{file.id}") for name in CHOICES)
+    return tuple(filter(None, columns)), encoding
+
+
+def preview(slot: str, file: incoming.File, encoding: str | None) -> dict[str, list[str]]:
     """The first cells of each column, or nothing if the file cannot be read that far."""
-    if file := _chosen_file(slot):
-        encoding = _choices(slot)[1]
-        with suppress(InputError):
-            return _read_once(
-                f"{slot}-preview", (file, encoding), lambda: incoming.preview_of(file, encoding)
-            )
+    with suppress(InputError):
+        return _read_once(
+            f"{slot}-preview", (file, encoding), lambda: incoming.preview_of(file, encoding)
+        )
     return {}
 
 
@@ -154,31 +148,10 @@ def clear(slot: str) -> None:
     st.session_state[key(slot, "present")] = None
 
 
-def _file(slot: str, workspace: Workspace) -> incoming.Upload | incoming.LocalFile | None:
-    if value(slot, "how") == PATH:
-        typed = value(slot, "path", "").strip()
-        return incoming.local_file(workspace, typed) if typed else None
-    upload: incoming.Upload | None = value(slot, "upload")
-    return upload
-
-
-def _chosen_file(slot: str) -> incoming.Upload | incoming.LocalFile | None:
-    with suppress(InputError, OSError):  # Reading the slot says why.
-        return _file(slot, session.workspace()) if value(slot, "how") in (UPLOAD, PATH) else None
-    return None
-
-
-def _choices(slot: str) -> tuple[tuple[int, ...], str | None]:
-    if (keys := choice_keys(slot)) is None:
-        return (), None
-    state = st.session_state
-    return tuple(filter(None, map(state.get, keys.columns))), state.get(keys.encoding)
-
-
 def _read_once(slot: str, inputs: Hashable, read: Callable[[], T]) -> T:
     """Each slot remembers its last reading, or the reason why that failed."""
-    outcome: T | InputError
-    if value(slot, "reading", (None,))[0] != inputs:
+    known, outcome = value(slot, "reading", (None, None))
+    if known != inputs:
         try:
             outcome = read()
         except OpenQuestion as asked:
@@ -186,10 +159,9 @@ def _read_once(slot: str, inputs: Hashable, read: Callable[[], T]) -> T:
         except (InputError, OSError) as error:
             outcome = InputError(describe(error))
         st.session_state[key(slot, "reading")] = (inputs, outcome)
-    outcome = cast("T | InputError", value(slot, "reading")[1])
     if isinstance(outcome, InputError):
         raise copy(outcome)
-    return outcome
+    return cast(T, outcome)
 
 
 def _bundled_pairs() -> dict[str, list[str]]:

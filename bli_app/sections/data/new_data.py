@@ -23,9 +23,7 @@ from bli_core.inputs.vectors import Vectors
 
 T = TypeVar("T")
 
-# What was typed outlives a visit to another tab or page.
-_KEPT: dict[str, Any] = {"persist_state": "session"}
-_UNLABELLED: dict[str, Any] = {"label_visibility": "collapsed", **_KEPT}
+_UNLABELLED: dict[str, Any] = {"label_visibility": "collapsed", **drafts.KEPT}
 _HEADINGS = {
     "from": ("1 · Source language", "fastText, word2vec or GloVe vectors; plain, gzip or zip."),
     "to": ("2 · Target language", "The same, for the language to translate into."),
@@ -40,7 +38,7 @@ def draw_new_data() -> None:
     for side, column in zip(SIDES, st.columns(2, border=True), strict=True):
         with column:
             languages.append(_draw_language(side, problems))
-    source, target = (each.vectors if each else None for each in languages)
+    source, target = languages
     for slot, column in zip(LISTS, st.columns(2, border=True), strict=True):
         with column:
             lists.append(_draw_dictionary(slot, source, target, problems))
@@ -49,7 +47,7 @@ def draw_new_data() -> None:
     both = all(languages)
     complete = both and lists[0] is not None and not problems
     only_languages = both and lists[0] is None
-    addable = both if any(lists) else any(each and each.new for each in languages)
+    addable = both if any(lists) else bool(_new_among(languages))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Add and explore",
@@ -84,7 +82,7 @@ def draw_new_data() -> None:
             st.caption(f"Exploring needs {'' if both else 'two languages and '}a dictionary.")
 
 
-def _draw_language(side: str, problems: list[InputError]) -> drafts.LanguageDraft | None:
+def _draw_language(side: str, problems: list[InputError]) -> Vectors | None:
     workspace = session.workspace()
     if _draw_origin(side, [UPLOAD, PATH, PRESENT]) == PRESENT:
         names = workspace.languages()
@@ -95,7 +93,7 @@ def _draw_language(side: str, problems: list[InputError]) -> drafts.LanguageDraf
         name_area, words_area = fields.columns([3, 2], gap="xsmall")
         most = most_words(workspace)
         words_area.number_input(
-            "Words to read", 2, most, most, 10_000, key=key(side, "words"), **_KEPT
+            "Words to read", 2, most, most, 10_000, key=key(side, "words"), **drafts.KEPT
         )
 
     def progress(share: float, message: str) -> None:
@@ -104,10 +102,10 @@ def _draw_language(side: str, problems: list[InputError]) -> drafts.LanguageDraf
     draft = _attempt(lambda: drafts.language(side, progress), problems)
     bar.empty()
     if given:
-        usual = draft.vectors.name if draft else "As the file"
-        name_area.text_input("Name", key=key(side, "name"), placeholder=usual, **_KEPT)
+        usual = draft.name if draft else "As the file"
+        name_area.text_input("Name", key=key(side, "name"), placeholder=usual, **drafts.KEPT)
     if draft:
-        _draw_summary(summarise_vectors(draft.vectors))
+        _draw_summary(summarise_vectors(draft))
     return draft
 
 
@@ -127,7 +125,7 @@ def _draw_dictionary(
     with st.container():
         draw_reading_choices(slot, next((e for e in own if isinstance(e, OpenQuestion)), None))
     if draft or value(slot, "swap"):
-        st.toggle("Swap the columns", key=key(slot, "swap"), **_KEPT)
+        st.toggle("Swap the columns", key=key(slot, "swap"), **drafts.KEPT)
     if draft:
         _draw_summary(draft.summary)
     return draft
@@ -184,12 +182,16 @@ def _attempt(read: Callable[[], T], problems: list[InputError]) -> T | None:
         return None
 
 
+def _new_among(languages: list[Vectors | None]) -> list[Vectors]:
+    sides = zip(SIDES, languages, strict=True)
+    return [vectors for side, vectors in sides if vectors and drafts.is_new(side)]
+
+
 def _add(then: Literal["explore", "build", "stay"]) -> None:
     """The fields are emptied only once all has gone well. A second try adds nothing twice."""
     workspace = session.workspace()
     with errors_as_notices():
-        languages = [drafts.language(side) for side in SIDES]
-        source, target = (each.vectors if each else None for each in languages)
+        source, target = languages = [drafts.language(side) for side in SIDES]
         read = (drafts.dictionary(slot, source, target) for slot in LISTS)
         pairs, tests = (each.dictionary if each else None for each in read)
         if source and target and source.name == target.name:
@@ -198,11 +200,9 @@ def _add(then: Literal["explore", "build", "stay"]) -> None:
         if then == "explore" and source and target and pairs:
             settings = first_settings(source, target, pairs, tests)
 
-        added = []
-        for each in languages:
-            if each and each.new:
-                workspace.add_language(each.vectors.name, each.vectors)
-                added.append(each.vectors.name)
+        added = {each.name: each for each in _new_among(languages)}
+        for name, vectors in added.items():
+            workspace.add_language(name, vectors)
         kept = {
             widget: workspace.keep_dictionary(
                 source.name, target.name, dictionary, for_testing=widget == "test"

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
+from bli_app.sections.data.drafts import KEPT
 from bli_app.server import downloading
 from bli_app.server.jobs import Job
 from bli_app.ui import session
@@ -15,9 +15,8 @@ from bli_app.ui.waiting import watch
 from bli_app.ui.widgets import heading, plain
 from bli_core.errors import InputError
 from bli_core.inputs import downloads
+from bli_core.inputs.languages import LANGUAGES
 from bli_core.inputs.limits import DEFAULT_WORDS, format_size
-
-_KEPT: dict[str, Any] = {"persist_state": "session"}
 
 
 def draw_papers_data() -> None:
@@ -35,7 +34,7 @@ def draw_papers_data() -> None:
 
 def _draw_vectors() -> None:
     heading("fastText vectors", "Only the most frequent words are transferred.")
-    codes = sorted(downloads.VECTOR_LANGUAGES, key=_language)
+    codes = sorted(LANGUAGES, key=_language)
     code = st.selectbox(
         "Language",
         codes,
@@ -44,14 +43,14 @@ def _draw_vectors() -> None:
         key="fasttext-code",
         help="For a language that is not listed, type its Wikipedia code.",
         accept_new_options=True,
-        **_KEPT,
+        **KEPT,
     )
     left, right = st.columns([3, 2], gap="xsmall")
     corpora = downloads.CORPORA
     corpus = left.selectbox(
-        "Corpus", corpora, 0, lambda name: corpora[name].title, key="fasttext-corpus", **_KEPT
+        "Corpus", corpora, 0, lambda name: corpora[name].title, key="fasttext-corpus", **KEPT
     )
-    words = right.number_input("Words", 2, DEFAULT_WORDS, 50_000, 10_000, key="fasttext-n", **_KEPT)
+    words = right.number_input("Words", 2, DEFAULT_WORDS, 50_000, 10_000, key="fasttext-n", **KEPT)
     _draw_offer(downloads.vectors_offer(code, corpus, words))
     start = partial(
         downloading.submit_language, session.workspace(), session.visitor(), code, corpus, words
@@ -72,42 +71,34 @@ def _draw_pairs() -> None:
         pairs.index(("en", "de")),
         lambda pair: " → ".join(map(_language, pair)),
         key="muse-pair",
-        **_KEPT,
+        **KEPT,
     )
     split = right.selectbox(
-        "Part", splits, 0, lambda name: splits[name].title, key="muse-split", **_KEPT
+        "Part", splits, 0, lambda name: splits[name].title, key="muse-split", **KEPT
     )
     names = workspace.languages()
 
-    def pick_vectors(code: str) -> str | None:
+    languages = []
+    for code, area in zip(codes, st.columns(2, gap="xsmall"), strict=True):
         match = downloading.best_match(workspace, code)
-        return st.selectbox(
-            f"{_language(code)} vectors",
-            names,
-            None if match is None else list(names).index(match),
-            names.__getitem__,
-            # A new key when a better match arrives, so that it is chosen.
-            key=f"muse-vectors-{code}-{match}",
-            placeholder="Download them first",
-            **_KEPT,
+        languages.append(
+            area.selectbox(
+                f"{_language(code)} vectors",
+                names,
+                None if match is None else list(names).index(match),
+                names.__getitem__,
+                # A new key when a better match arrives, so that it is chosen.
+                key=f"muse-vectors-{code}-{match}",
+                placeholder="Download them first",
+                **KEPT,
+            )
         )
-
-    left, right = st.columns(2, gap="xsmall")
-    with left:
-        source = pick_vectors(codes[0])
-    with right:
-        target = pick_vectors(codes[1])
+    source, target = languages
     _draw_offer(downloads.dictionary_offer(codes[0], codes[1], split))
     start = None
     if source and target and source != target:
-        start = partial(
-            downloading.submit_dictionary,
-            workspace,
-            session.visitor(),
-            codes,
-            split,
-            (source, target),
-        )
+        choice = (codes, split, (source, target))
+        start = partial(downloading.submit_dictionary, workspace, session.visitor(), *choice)
     if (name := _draw_download("muse", start)) in workspace.added_dictionaries():
         st.success(plain(f"Added {name}."))
         st.button(
@@ -134,11 +125,8 @@ def _draw_download(kind: str, start: Callable[[], Job] | None) -> str | None:
     area = st.empty()
     job: Job | None = state.get(key)
     if job is None or job.finished.is_set():
-        icon = ":material/download:"
-        if (
-            area.button("Download and add", f"{kind}-start", icon=icon, disabled=not start)
-            and start
-        ):
+        button = partial(area.button, "Download and add", icon=":material/download:")
+        if button(key=f"{kind}-start", disabled=not start) and start:
             job = state[key] = start()
     if job is None:
         return None
@@ -153,4 +141,4 @@ def _draw_download(kind: str, start: Callable[[], Job] | None) -> str | None:
 
 
 def _language(code: str) -> str:
-    return downloads.VECTOR_LANGUAGES.get(code, code)
+    return LANGUAGES.get(code, code)

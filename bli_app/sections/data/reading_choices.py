@@ -4,6 +4,7 @@ import streamlit as st
 
 from bli_app.sections.data import drafts
 from bli_app.ui.widgets import plain
+from bli_core.errors import InputError
 from bli_core.inputs.dictionary import OpenQuestion
 from bli_core.inputs.notes import excerpt
 
@@ -29,22 +30,27 @@ ENCODINGS = {
 
 def draw_reading_choices(slot: str, asked: OpenQuestion | None) -> None:
     """Only what the file leaves open: nothing for two columns of UTF-8."""
-    if (keys := drafts.choice_keys(slot)) is None:
+    try:
+        file = drafts.chosen_file(slot)
+    except (InputError, OSError):  # Reading the slot has said why.
         return
+    if file is None:
+        return
+    *column_keys, encoding_key = (drafts.key(slot, f"{name}-{file.id}") for name in drafts.CHOICES)
     if asked:
         st.info(plain(asked.question), icon=":material/help:")
-    encoding = st.session_state.get(keys.encoding)
+    encoding = st.session_state.get(encoding_key)
     if encoding or (asked and asked.setting == "encoding"):
         st.selectbox(
             "Encoding",
             ENCODINGS,
             None,
             lambda name: f"{ENCODINGS[name]} ({name})",
-            keys.encoding,
+            encoding_key,
             placeholder="Choose the one that spells the words right",
-            persist_state="session",
+            **drafts.KEPT,
         )
-    columns = drafts.preview(slot)
+    columns = drafts.preview(slot, file, encoding)
     choosable = len(columns) > 2 or (columns and asked)
     if choosable or (columns and encoding):
         st.dataframe(columns, hide_index=True, row_height=28, key=drafts.key(slot, "preview"))
@@ -54,7 +60,7 @@ def draw_reading_choices(slot: str, asked: OpenQuestion | None) -> None:
             for title, cells in columns.items()
         ]
         for area, side, key in zip(
-            st.columns(2, gap="xsmall"), ("Words", "Translations"), keys.columns, strict=True
+            st.columns(2, gap="xsmall"), ("Words", "Translations"), column_keys, strict=True
         ):
             area.selectbox(
                 side,
@@ -63,5 +69,5 @@ def draw_reading_choices(slot: str, asked: OpenQuestion | None) -> None:
                 lambda number: labels[number - 1],
                 key,
                 placeholder="Choose a column" if asked else "Choose another column",
-                persist_state="session",
+                **drafts.KEPT,
             )
