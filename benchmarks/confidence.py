@@ -21,7 +21,6 @@ from scipy.special import expit, softmax
 
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.evaluation.protocols import one_to_one_rows
-from bli_core.evaluation.run import Settings
 from bli_core.evaluation.task import among
 from bli_core.inputs.bundled import bundled_dictionary, bundled_partners
 from bli_core.inputs.coverage import coverage
@@ -35,6 +34,7 @@ from bli_core.lexicon.confidence import CONFIDENT, HIGHEST, WEIGHTS, Weights, ra
 from bli_core.lexicon.features import features
 from bli_core.lexicon.held_out import HeldOut
 from bli_core.loading import load_vectors
+from bli_core.methods.registry import METHODS
 from bli_core.progress import silent
 
 # MUSE's en-zh is left out: it lists traditional characters, and the vectors hold simplified ones.
@@ -88,11 +88,13 @@ def labelled(direction: str, setting: str, chosen: argparse.Namespace) -> Iterat
     kept = chosen.cache / f"{direction},{setting}.pickle"
     if not kept.exists():
         try:
-            maps = sound_alignment(source, target, seeds, Settings(method), True, silent)[0]
+            maps = sound_alignment(source, target, seeds, METHODS[method](), True, silent).alignment
         except AlignmentFailed:
             kept.write_bytes(pickle.dumps(None))
         else:
-            kept.write_bytes(pickle.dumps((maps, find_candidates(maps, source, target, silent))))
+            kept.write_bytes(
+                pickle.dumps((maps, find_candidates(maps.space(source, target), silent)))
+            )
     if (aligned := pickle.loads(kept.read_bytes())) is None:
         print(f"{direction} {setting}: refused", flush=True)
         return

@@ -12,9 +12,9 @@ import time
 import faiss
 import numpy as np
 
-from bli_core import Settings, load_task
+from bli_core import load_task
 from bli_core.arrays import Floats, Indices
-from bli_core.evaluation.run import align, shared_space
+from bli_core.evaluation.run import align
 from bli_core.retrieval.csls_penalty import NEIGHBOURS
 from bli_core.retrieval.space import SharedSpace
 
@@ -45,7 +45,7 @@ def main() -> None:
     task = load_task(
         source, target, seeds=None, dictionary=dictionary, protocol="open", vocabulary=chosen.words
     )
-    space = shared_space(task, align(task, Settings("procrustes")))
+    space = align(task, "procrustes").space(task.source, task.target)
     rows = np.unique(task.listed[:, 0])[-QUERIES:]
     SharedSpace.of(space.source[:300], space.target[:300]).nearest(np.arange(2), BEST)
 

@@ -22,7 +22,6 @@ import numpy as np
 
 from benchmarks.measuring import peak_gigabytes
 from bli_core.arrays import Indices, Mask
-from bli_core.evaluation.run import Settings
 from bli_core.evaluation.task import among
 from bli_core.inducing import induce
 from bli_core.inputs.bundled import bundled_vectors
@@ -36,6 +35,7 @@ from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.ranking import Ranking, rank_translations
 from bli_core.lexicon.review import words_to_confirm
 from bli_core.lexicon.seeds import seed_rows, word_pairs
+from bli_core.methods.tempered import Tempered
 
 REVIEWED = ("en-es", "en-ja", "it-fr")
 SEEDS, WRONG_SEEDS, CONFIRMED = 25, 5, 50
@@ -71,7 +71,7 @@ class Direction:
         if path.exists():
             kept: Ranking = pickle.loads(path.read_bytes())
             return kept
-        found = rank_translations(self.source, self.target, seeds, Settings("tempered"), False)
+        found = rank_translations(self.source, self.target, seeds, Tempered(), False)
         path.write_bytes(pickle.dumps(found))
         return found
 

@@ -19,10 +19,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bli_core import InputError, Settings, load_task
-from bli_core.evaluation.run import align, shared_space
+from bli_core.evaluation.run import align
 from bli_core.evaluation.task import Protocol, Task
 from bli_core.kernels.threads import single_threaded_blas
-from bli_core.methods.problem import Alignment
+from bli_core.methods.alignment import Alignment
 from bli_core.methods.tempered import solver
 from bli_core.methods.tempered.schedule import ATTEMPTS
 from bli_core.methods.tempered.verdict import judge
@@ -91,7 +91,7 @@ class Row:
 
 ABLATIONS: dict[str, dict[str, Any]] = {
     "nothing": {},
-    "loosening": {},
+    "whitened search": {},
     "profiles": {"start_weight": 0.0, "profile_weight": 0.0},
     "rank-prior": {"rank_weight": 0.0},
     "momentum": {"momentum": 0.0},
@@ -152,7 +152,7 @@ def ablated(task: Task, part: str) -> Alignment:
 def measure(task: Task, row: Row) -> Cell:
     started = time.perf_counter()
     alignment = ablated(task, row.without) if row.without else align(task, Settings(row.method))
-    space, rows = shared_space(task, alignment), task.test_rows
+    space, rows = alignment.space(task.source, task.target), task.test_rows
     permutation = alignment.permutation
     answers = space.nearest(rows, 1)[0][:, 0] if permutation is None else permutation[rows]
     answered = time.perf_counter()

@@ -17,8 +17,8 @@ from bli_core.evaluation.task import Task
 from bli_core.kernels.threads import single_threaded_blas
 from bli_core.loading import load_task
 from bli_core.methods.problem import Problem
-from bli_core.methods.retrieval_paper.presets import VECMAP, SelfLearning
-from bli_core.methods.retrieval_paper.vecmap import self_learning_alignment
+from bli_core.methods.vecmap import PRESETS, self_learning_alignment
+from bli_core.methods.vecmap.self_learning import SelfLearning
 from bli_core.retrieval.space import SharedSpace
 
 # Both sides in the shared space, and the number of iterations that it took.
@@ -91,9 +91,9 @@ def main() -> None:
     chosen = parser.parse_args()
     source, target = chosen.pair.split("-")
     task = load_task(source, target, seeds=chosen.seeds, protocol="open")
-    ours(replace(VECMAP["fast"], words=400), task.problem(), np.random.default_rng(0))  # Compiles.
+    ours(replace(PRESETS["fast"], words=400), task.problem(), np.random.default_rng(0))  # Compiles.
     found = {
-        name: measure(name, partial(ours, replace(VECMAP[preset], words=chosen.words)), task)
+        name: measure(name, partial(ours, replace(PRESETS[preset], words=chosen.words)), task)
         for name, preset in (("fast preset", "fast"), ("same schedule", "paper"))
     }
     dense_seconds, dense_p_at_1 = measure("dense", partial(dense, chosen.words), task)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bli_core.errors import InputError
 from bli_core.evaluation.protocols import SeedCount, check_counts, seed_count
-from bli_core.evaluation.run import Settings
+from bli_core.evaluation.run import Settings, as_estimator
 from bli_core.inputs.bundled import bundled_languages, bundled_partners
 from bli_core.inputs.dictionary import Columns
 from bli_core.inputs.limits import DEFAULT_WORDS
@@ -13,6 +13,7 @@ from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.ranking import rank_translations
 from bli_core.lexicon.seeds import seed_rows, word_pairs
 from bli_core.loading import DictionaryReference, VectorsReference, load_dictionary, load_languages
+from bli_core.methods.base import Method
 from bli_core.progress import Progress, silent
 
 
@@ -20,7 +21,7 @@ def induce(
     source: VectorsReference,
     target: VectorsReference,
     dictionary: DictionaryReference = None,
-    method: Settings | str = "tempered",
+    method: Method | Settings | str = "tempered",
     *,
     seeds: SeedCount = None,
     vocabulary: int = DEFAULT_WORDS,
@@ -60,7 +61,7 @@ def induce(
     >>> lexicon.translations("ciudad")[0].target
     'cidade'
     """
-    settings = (Settings(method) if isinstance(method, str) else method).settled()
+    estimator = as_estimator(method)
     seeds = seed_count(seeds)
     check_counts(None, vocabulary)
     # A file that happens to be named en.vec is not the bundled language.
@@ -75,7 +76,7 @@ def induce(
         dictionary = ()
     known = load_dictionary(dictionary, source, target, columns=columns, encoding=encoding)
     rows, notes = seed_rows(known, source, target, seeds)
-    ranking = rank_translations(source, target, rows, settings, spellings, progress)
+    ranking = rank_translations(source, target, rows, estimator, spellings, progress)
     read = [f"{side.name}: {note}" for side in (source, target) for note in side.notes]
     ranking = replace(ranking, notes=(*read, *notes, *ranking.notes))
     # A person's own list stays whole, with the pairs that have no vectors.

@@ -47,7 +47,7 @@ def said(app):
 
 
 def test_all_test_words_have_one_answer_and_one_gold_rank(run):
-    task, label = run.task, run.method.label
+    task, label = run.task, run.label
     answers = listed(drawn("compare", [run], 0), label)
     errors = drawn("errors", [run], 0, kind="All")
     assert len(answers) == len(task.test_rows) and listed(errors, label).equals(answers)

@@ -161,7 +161,7 @@ def accuracy_by_round(run: Run, curves: RoundCurves) -> go.Figure:
         marker = {"color": colour, "size": 9, "symbol": symbol}
         x, y = rounds[stages == stage], curves.p_at_1[stages == stage]
         traces.append(go.Scatter(x=x, y=y, name=f"{stage} stage", mode="markers", marker=marker))
-    return _with_scores(_by_round(traces, "P@1 (%)"), {run.method.label: run}, traces[:1])
+    return _with_scores(_by_round(traces, "P@1 (%)"), {run.label: run}, traces[:1])
 
 
 def _by_round(traces: list[go.Bar] | list[go.Scatter], unit: str) -> go.Figure:

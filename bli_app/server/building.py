@@ -12,7 +12,7 @@ from bli_app.server.jobs import Job
 from bli_app.server.runs import RUNS
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
-from bli_core.evaluation.run import Settings
+from bli_core.evaluation.run import as_estimator
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import DEFAULT_WORDS
@@ -22,6 +22,7 @@ from bli_core.lexicon.decisions import Decision, known_pairs, listed_seeds, ruli
 from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.first_pairs import first_pairs
 from bli_core.lexicon.ranking import Ranking, rank_translations
+from bli_core.methods.base import Method
 from bli_core.progress import Progress
 from bli_core.storage.saved_projects import SavedProject
 
@@ -106,7 +107,7 @@ class Project:
         """Queue a build. It is saved when it is done, even if the browser has left."""
         sides = (self.source, self.target)
         key = _build_key(*sides, seeds, method)
-        work = partial(_outcome, *sides, seeds, Settings(method).settled())
+        work = partial(_outcome, *sides, seeds, as_estimator(method))
 
         def on_result(outcome: Ranking | str) -> None:
             memo.keep(key, outcome)
@@ -150,10 +151,10 @@ def _build_key(source: Vectors, target: Vectors, seeds: Indices, method: str) ->
 
 
 def _outcome(
-    source: Vectors, target: Vectors, seeds: Indices, settings: Settings, progress: Progress
+    source: Vectors, target: Vectors, seeds: Indices, method: Method, progress: Progress
 ) -> Ranking | str:
     """The ranking, or advice if the alignment is refused."""
     try:
-        return rank_translations(source, target, seeds, settings, progress=progress)
+        return rank_translations(source, target, seeds, method, progress=progress)
     except AlignmentFailed as failure:
         return str(failure)

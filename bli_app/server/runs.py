@@ -14,7 +14,6 @@ from bli_core.evaluation.run import Result, Run, Settings, run_method
 from bli_core.evaluation.task import Task
 from bli_core.matching.directions import SoftDirection, hard_direction
 from bli_core.matching.frank_wolfe import FrankWolfe
-from bli_core.methods.goat_paper.both_ways import best_both_ways
 from bli_core.methods.registry import method_named
 from bli_core.progress import Progress
 from bli_core.retrieval.space import SharedSpace
@@ -30,7 +29,7 @@ def load_kernels() -> None:
     for direction in (hard_direction, SoftDirection(20)):
         FrankWolfe(direction, max_steps=1).match_vectors(source, target, np.zeros((1, 2), int), rng)
     SharedSpace.of(source, target).nearest(np.arange(2), 2)
-    best_both_ways(source, target)
+    SharedSpace.of(source, target).best_both_ways()
 
 
 RUNS = Worker(warm_up=load_kernels)
@@ -95,4 +94,4 @@ def submit_run(task: Task, settings: Settings, visitor: str, workspace: Workspac
 
 
 def _result(task: Task, settings: Settings, progress: Progress) -> Result:
-    return run_method(task, settings, progress).judged().result
+    return run_method(task, settings, progress).with_verdict().result

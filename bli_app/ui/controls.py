@@ -10,7 +10,8 @@ from bli_app.ui.widgets import choice, linked
 from bli_core.evaluation.run import Settings
 from bli_core.evaluation.task import Protocol, Recipe
 from bli_core.inputs.limits import DEFAULT_WORDS
-from bli_core.methods.description import Method, Value
+from bli_core.methods.base import Method
+from bli_core.methods.options import Value
 from bli_core.methods.registry import METHODS
 from bli_core.retrieval.settings import LABELS, Retrieval
 from bli_core.storage.workspace import Workspace
@@ -134,7 +135,7 @@ def _sizes(closed: bool, every_pair: bool) -> tuple[int | None, int | None]:
     return None if every_pair else seeds, vocabulary
 
 
-def _methods() -> list[Method]:
+def _methods() -> list[type[Method]]:
     names = st.multiselect(
         "Methods",
         METHODS,
@@ -148,7 +149,7 @@ def _methods() -> list[Method]:
     return [METHODS[name] for name in names]
 
 
-def _options(method: Method) -> dict[str, Value]:
+def _options(method: type[Method]) -> dict[str, Value]:
     values: dict[str, Value] = {}
     for option in method.options:
         label = f"{method.label}: {option.name.replace('_', ' ')}"

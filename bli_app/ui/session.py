@@ -79,7 +79,7 @@ def show(runs: Iterable[Run]) -> None:
     seen: Counter[str] = Counter()
     labelled = {}
     for run in runs:
-        seen[label := run.method.label] += 1
+        seen[label := run.label] += 1
         labelled[label if seen[label] == 1 else f"{label} ({seen[label]})"] = run
     st.session_state["shown"] = labelled
 

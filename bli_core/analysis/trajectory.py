@@ -15,7 +15,7 @@ from bli_core.matching.trace import Trace
 def trace_of(run: Run) -> Trace:
     trace = run.result.alignment.trace
     if trace is None or not trace.steps:
-        raise ValueError(f"{run.method.label} recorded no steps.")
+        raise ValueError(f"{run.label} recorded no steps.")
     return trace
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
 from bli_core.evaluation.task import Protocol, Recipe, Task
-from bli_core.inputs.coverage import coverage
+from bli_core.inputs.coverage import covered_rows
 from bli_core.inputs.dictionary import Dictionary, one_to_one
 from bli_core.inputs.spelling import caseless
 from bli_core.inputs.vectors import Vectors
@@ -164,27 +164,6 @@ def check_counts(seeds: int | None, vocabulary: int | None) -> None:
         raise InputError(f"The number of seeds cannot be negative, and {seeds} is.")
     if vocabulary is not None and vocabulary < 2:
         raise InputError(f"The vocabulary must hold at least 2 words, not {vocabulary}.")
-
-
-def covered_rows(
-    dictionary: Dictionary, source: Vectors, target: Vectors
-) -> tuple[Indices, list[str]]:
-    found = coverage(dictionary, source, target)
-    if found.looks_swapped:
-        raise InputError(found.notes[0])
-    if not found.covered_pairs:
-        missing = ", ".join(found.missing_source[:3] + found.missing_target[:3])
-        raise InputError(
-            f"None of the {len(dictionary):,} pairs of {dictionary.name} has both words among the "
-            f"{len(source):,} of {source.name} and the {len(target):,} of {target.name}. "
-            f"Missing, for example: {missing}."
-        )
-    notes = [f"{dictionary.name}: {note}" for note in (*dictionary.notes, *found.notes)]
-    if found.covered_pairs < len(dictionary):
-        notes.append(
-            f"{dictionary.name}: {found.covered_pairs:,} of {len(dictionary):,} pairs have vectors."
-        )
-    return found.rows, notes
 
 
 def one_to_one_rows(dictionary: Dictionary, source: Vectors, target: Vectors) -> Indices:

@@ -1,7 +1,6 @@
 """Running a method on a task."""
 
 import hashlib
-import pkgutil
 import time
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,13 +11,11 @@ from bli_core.arrays import Floats, Indices, Mask
 from bli_core.errors import InputError
 from bli_core.evaluation.scoring import Score
 from bli_core.evaluation.task import Task
-from bli_core.inputs import limits
-from bli_core.kernels.scores import HELD_ENTRIES, PLAN_ENTRIES
-from bli_core.kernels.threads import single_threaded_blas
-from bli_core.methods.description import OPEN_GRAPH_WORDS, Method, Size, Value
-from bli_core.methods.problem import Alignment
-from bli_core.methods.registry import method_named
-from bli_core.methods.tempered.verdict import has_collapsed
+from bli_core.methods.alignment import Alignment
+from bli_core.methods.base import Method
+from bli_core.methods.options import Value
+from bli_core.methods.problem import Problem, Size
+from bli_core.methods.registry import method_label, method_named
 from bli_core.progress import Progress, part, silent
 from bli_core.retrieval.round_trips import RoundTrips
 from bli_core.retrieval.settings import DEPTH, Retrieval
@@ -27,9 +24,22 @@ from bli_core.retrieval.space import SharedSpace
 
 @dataclass(frozen=True)
 class Settings:
-    """A method by name, and all that steers it.
+    """A method by name, as a run saves it, with the way that its answers are read.
 
-    Without a `retrieval`, a method answers as in its paper: with its own matching, else by CSLS.
+    Parameters
+    ----------
+    method : str
+        A key of `METHODS`.
+    options : dict
+        Keywords of that method's class.
+    retrieval : Retrieval, optional
+        Without one, a method answers as in its paper: by its permutation, else by CSLS.
+    random_seed : int
+
+    Examples
+    --------
+    >>> Settings("goat", {"regularisation": 300}).estimator()
+    GOAT(regularisation=300.0)
     """
 
     method: str
@@ -39,21 +49,45 @@ class Settings:
 
     def settled(self) -> "Settings":
         """The same settings, checked, with every option spelled out."""
-        if self.random_seed < 0:
-            raise InputError(f"The random seed cannot be negative, and {self.random_seed} is.")
-        return replace(self, options=method_named(self.method).settle(self.options))
+        return replace(self, options=self.estimator().option_values)
+
+    def estimator(self) -> Method:
+        """The method's class, built with these options."""
+        return method_named(self.method).with_options(self.options, self.random_seed)
 
     def run_id(self, task: Task) -> str:
         """Equal for runs that give equal results."""
-        key = (task.digest, self.settled(), method_named(self.method).version)
-        return hashlib.sha256(repr(key).encode()).hexdigest()[:20]
+        return _run_id(task, self.estimator(), self.retrieval)
+
+
+def _run_id(task: Task, method: Method, retrieval: Retrieval | None) -> str:
+    options = method.option_values
+    for option in method.options:
+        if option.added and options[option.name] == option.default:
+            del options[option.name]
+    key = (
+        task.digest,
+        Settings(method.name, options, retrieval, method.random_seed),
+        method.version,
+    )
+    return hashlib.sha256(repr(key).encode()).hexdigest()[:20]
+
+
+def as_estimator(method: Method | Settings | str) -> Method:
+    if isinstance(method, str):
+        method = Settings(method)
+    if isinstance(method, Settings):
+        return method.estimator()
+    if not isinstance(method, Method):
+        raise InputError(f'Give a method such as "goat" or GOAT(), not {method!r:.60}.')
+    return method
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
     """`candidates` and `scores` are (test words, up to 20), best first.
 
-    If `matched`, the first candidate is the method's own one-to-one answer and it ranks no others:
+    If `matched`, the first candidate comes from the method's permutation, and it ranks no others:
     those that follow are the nearest by CSLS, for inspection.
     """
 
@@ -63,23 +97,46 @@ class Result:
     matched: bool
     seconds: float
 
+    def __repr__(self) -> str:
+        return f"Result(candidates={self.candidates.shape}, seconds={self.seconds:.2f})"
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """A result with everything that led to it."""
+    """A method's answers on a task, with everything that led to them.
+
+    Attributes
+    ----------
+    id : str
+        A digest of the task, the settings and the method's version.
+    task : Task
+    settings : Settings
+    result : Result
+        `alignment`, `seconds`, and `candidates` and `scores` of shape (test words, up to 20), which
+        hold the target rows for each of `task.test_rows`, best first.
+    """
 
     id: str
     task: Task
     settings: Settings
     result: Result
 
+    def __repr__(self) -> str:
+        task, score = self.task, self.accuracy
+        return (
+            f"Run({self.settings.method!r}, {task.source.name!r} to {task.target.name!r}, "
+            f"{task.recipe.protocol}, {len(task.seeds):,} seeds, "
+            f"P@1 {score.percent:.1f} on {score.total:,} words)"
+        )
+
     def __reduce__(self) -> tuple[type["Run"], tuple[str, Task, Settings, Result]]:
         """Without the cached space, which would double what is sent to another process."""
         return Run, (self.id, self.task, self.settings, self.result)
 
     @property
-    def method(self) -> Method:
-        return method_named(self.settings.method)
+    def label(self) -> str:
+        """The method's name for people."""
+        return method_label(self.settings.method)
 
     @property
     def retrieval(self) -> Retrieval:
@@ -87,21 +144,22 @@ class Run:
 
     @cached_property
     def space(self) -> SharedSpace:
-        return shared_space(self.task, self.result.alignment)
+        """The task's vectors in the shared space."""
+        return self.result.alignment.space(self.task.source, self.task.target)
 
     @cached_property
     def collapsed(self) -> bool:
-        """Whether the method failed to align the two spaces, judged without the test pairs."""
-        return has_collapsed(self.task.problem(), self.result.alignment)
+        """Whether the alignment failed, by the unsupervised criterion, which sees no test pairs."""
+        return self.result.alignment.has_collapsed(self.task.source, self.task.target)
 
-    def judged(self) -> "Run":
-        """The same run with `collapsed` inside its result, for saving or sending."""
+    def with_verdict(self) -> "Run":
+        # For saving or sending, so that the criterion is computed once.
         alignment = replace(self.result.alignment, collapsed=self.collapsed)
         return replace(self, result=replace(self.result, alignment=alignment))
 
     @cached_property
     def hits(self) -> Mask:
-        """Which candidates are right."""
+        """Which of `result.candidates` are right."""
         return self.task.is_gold(self.task.test_rows, self.result.candidates)
 
     def precision(self, k: int = 1) -> Score | None:
@@ -110,40 +168,51 @@ class Run:
 
     @property
     def accuracy(self) -> Score:
-        """P@1."""
+        """P@1, with `percent`, `right`, `total` and a 95% `interval`."""
         return Score.of(self.hits[:, 0])
 
 
-def run_method(task: Task, settings: Settings | str, progress: Progress = silent) -> Run:
-    """Run a method, given by its name or its settings, and translate the test words."""
-    settings = (Settings(settings) if isinstance(settings, str) else settings).settled()
-    check_runnable(task, settings)
+def run_method(task: Task, settings: Method | Settings | str, progress: Progress = silent) -> Run:
+    """Fit a method to a task's seeds, and translate its test words.
+
+    Parameters
+    ----------
+    task : Task
+    settings : Method, Settings or str
+        An estimator, a method's name, or `Settings`, which can also choose the retrieval.
+    progress : callable, optional
+        Called with the share done and a message. It may raise to cancel.
+
+    Examples
+    --------
+    >>> from bli_core import GOAT, load_task
+    >>> task = load_task("es", "pt", seeds=25, vocabulary=1000)
+    >>> run_method(task, GOAT(regularisation=300)).accuracy.percent > 80
+    True
+    """
+    method = as_estimator(settings)
+    retrieval = settings.retrieval if isinstance(settings, Settings) else None
+    settings = Settings(method.name, method.option_values, retrieval, method.random_seed)
     started = time.perf_counter()
-    alignment = align(task, settings, part(progress, 0, 0.9))
+    alignment = align(task, method, part(progress, 0, 0.9))
     progress(0.9, "Translating")
-    space, rows = shared_space(task, alignment), task.test_rows
-    candidates, scores = retrieve(space, rows, settings.retrieval or Retrieval())
-    permutation = alignment.permutation if settings.retrieval is None else None
+    space, rows = alignment.space(task.source, task.target), task.test_rows
+    candidates, scores = retrieve(space, rows, retrieval or Retrieval())
+    permutation = alignment.permutation if retrieval is None else None
     if permutation is not None:
         candidates, scores = _put_first(space, rows, permutation[rows], candidates, scores)
     seconds = time.perf_counter() - started
     result = Result(
         alignment, candidates, scores.astype(np.float32), permutation is not None, seconds
     )
-    return Run(settings.run_id(task), task, settings, result)
+    return Run(_run_id(task, method, retrieval), task, settings, result)
 
 
-def align(task: Task, settings: Settings, progress: Progress = silent) -> Alignment:
-    solver = pkgutil.resolve_name(method_named(settings.method).solver)
-    rng = np.random.default_rng(settings.random_seed)
-    with single_threaded_blas():
-        alignment: Alignment = solver(task.problem(), rng, progress, **settings.settled().options)
-    return alignment
-
-
-def shared_space(task: Task, alignment: Alignment) -> SharedSpace:
-    return SharedSpace.of(
-        alignment.source_map(task.source.matrix), alignment.target_map(task.target.matrix)
+def align(task: Task, method: Method | Settings | str, progress: Progress = silent) -> Alignment:
+    """Fit a method to all that it may see of a task."""
+    estimator = as_estimator(method)
+    return estimator.fit(
+        task.source, task.target, task.seeds, closed=task.closed, progress=progress
     )
 
 
@@ -159,38 +228,7 @@ def retrieve(space: SharedSpace, rows: Indices, retrieval: Retrieval) -> tuple[I
 
 def check_runnable(task: Task, settings: Settings) -> None:
     """Raise `InputError`, before any work, if the method cannot do this task here."""
-    method, source, target = method_named(settings.method), task.source, task.target
-    if len(task.seeds) < method.fewest_seeds:
-        raise InputError(
-            f"{method.label} needs at least {method.fewest_seeds} seed"
-            f"{'s' * (method.fewest_seeds > 1)}, and has {len(task.seeds)}."
-        )
-    if method.needs_equal_dimensions and source.dimension != target.dimension:
-        raise InputError(
-            f"{method.label} rotates one space onto the other, so it needs equal dimensions, not "
-            f"{source.dimension} and {target.dimension}. SGM and GOAT compare graphs and do not."
-        )
-    size = fitting = _size(task)
-    while fitting.words > 10 and _bytes_needed(fitting, settings) > 0.9 * limits.free_memory():
-        words = int(0.8 * fitting.words)
-        fitting = replace(size, words=words, nodes=min(size.nodes, words))
-    limits.require_memory(
-        _bytes_needed(size, settings),
-        f"{method.label} on {size.words:,} words",
-        f"A vocabulary of about {fitting.words:,} words would fit."
-        if fitting.words > 10
-        else "Use fewer dimensions or steps.",
-    )
-
-
-def _bytes_needed(size: Size, settings: Settings) -> int:
-    copies = 8 * size.words * size.dimension
-    # The trace holds one d x d state a step, and an SVD about a dozen.
-    states = (12 + int(settings.options.get("max_steps", 0))) * size.dimension**2
-    dense_start = 4 * size.nodes**2 if settings.options.get("start") == "random" else 0
-    # Scores are held whole, or else a few copies of a sparse plan are.
-    working = min(size.nodes**2, max(HELD_ENTRIES, 10 * PLAN_ENTRIES))
-    return 4 * (copies + states + working + dense_start)
+    settings.estimator().check(_size(task))
 
 
 def expected_seconds(task: Task, settings: Settings) -> float:
@@ -198,14 +236,11 @@ def expected_seconds(task: Task, settings: Settings) -> float:
     size = _size(task)
     retrieval = size.product_seconds(size.words, min(size.words, 50_000) + 2 * len(task.test_rows))
     reranked = settings.retrieval is not None and settings.retrieval.reranking is not None
-    solving = method_named(settings.method).seconds(size, settings.settled().options)
-    return solving + retrieval * (3 if reranked else 1)
+    return settings.estimator().expected_seconds(size) + retrieval * (3 if reranked else 1)
 
 
 def _size(task: Task) -> Size:
-    words, seeds = max(len(task.source), len(task.target)), len(task.seeds)
-    nodes = words - seeds if task.closed else min(words, OPEN_GRAPH_WORDS)
-    return Size(words, max(task.source.dimension, task.target.dimension), seeds, nodes)
+    return Problem(task.source.matrix, task.target.matrix, task.seeds, task.closed).size
 
 
 def _put_first(

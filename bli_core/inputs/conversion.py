@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol, TypeAlias, TypeGuard, runtime_checkable
 
+from numpy.typing import ArrayLike
+
 from bli_core.arrays import Floats
 from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Dictionary, Pair
@@ -18,6 +20,7 @@ class KeyedVectors(Protocol):
 
 
 VectorsLike: TypeAlias = Vectors | KeyedVectors
+MatrixLike: TypeAlias = ArrayLike | VectorsLike
 DictionaryLike: TypeAlias = Dictionary | Iterable[Pair] | Mapping[str, str | Iterable[str]]
 
 

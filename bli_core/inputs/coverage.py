@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from bli_core.arrays import Indices
+from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.notes import EXAMPLES, excerpt
 from bli_core.inputs.vectors import Vectors
@@ -80,6 +81,27 @@ def coverage(dictionary: Dictionary, source: Vectors, target: Vectors) -> Covera
         looks_swapped=looks_swapped,
         notes=tuple(notes),
     )
+
+
+def covered_rows(
+    dictionary: Dictionary, source: Vectors, target: Vectors
+) -> tuple[Indices, list[str]]:
+    found = coverage(dictionary, source, target)
+    if found.looks_swapped:
+        raise InputError(found.notes[0])
+    if not found.covered_pairs:
+        missing = ", ".join(found.missing_source[:3] + found.missing_target[:3])
+        raise InputError(
+            f"None of the {len(dictionary):,} pairs of {dictionary.name} has both words among the "
+            f"{len(source):,} of {source.name} and the {len(target):,} of {target.name}. "
+            f"Missing, for example: {missing}."
+        )
+    notes = [f"{dictionary.name}: {note}" for note in (*dictionary.notes, *found.notes)]
+    if found.covered_pairs < len(dictionary):
+        notes.append(
+            f"{dictionary.name}: {found.covered_pairs:,} of {len(dictionary):,} pairs have vectors."
+        )
+    return found.rows, notes
 
 
 def _look_up(words: Iterable[str], vectors: Vectors) -> dict[str, Match | None]:

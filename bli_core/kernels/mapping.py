@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
+from itertools import takewhile
 
 import numpy as np
 
@@ -42,6 +44,17 @@ class Mapping:
     def then(self, operation: str, values: Floats | None = None) -> "Mapping":
         layer = Layer(operation, np.array([] if values is None else values, np.float32, order="C"))
         return Mapping((*self.layers, layer))
+
+    @property
+    def dimension(self) -> int | None:
+        """The dimension of the vectors that it takes, or None if it takes any."""
+        return next((len(layer.values) for layer in self.layers if layer.values.size), None)
+
+    def split(self) -> tuple["Mapping", Floats | None]:
+        """The layers before the closing matrix products, and their one matrix, if there is any."""
+        last = list(takewhile(lambda layer: layer.operation == "multiply", self.layers[::-1]))
+        matrix = reduce(np.matmul, [layer.values for layer in last[::-1]]) if last else None
+        return Mapping(self.layers[: len(self.layers) - len(last)]), matrix
 
     def __call__(self, vectors: Floats) -> Floats:
         """Each block of rows passes through all the layers while it is in the cache."""

@@ -1,5 +1,6 @@
 """Each row's best columns: the one search behind retrieval, hubness and assignment."""
 
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -8,11 +9,13 @@ from bli_core.arrays import Floats, Indices
 from bli_core.kernels.compiling import kernel
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.threads import BLOCK_ROWS, THREADS, map_row_blocks
+from bli_core.progress import Progress, silent
 
 # Indices and values, a row of k for each row or column.
 Best: TypeAlias = tuple[Indices, Floats]
 
 CHUNK = 32
+BLOCKS_PER_REPORT = 8
 
 
 def top_k(scores: Scores, k: int, penalty: Floats | None = None) -> Best:
@@ -41,22 +44,28 @@ def block_top_k(block: Floats, k: int, penalty: Floats | None) -> Best:
     return columns, values
 
 
-def top_k_both_ways(scores: Scores, k: int) -> tuple[Best, Best]:
+def top_k_both_ways(scores: Scores, k: int, progress: Progress = silent) -> tuple[Best, Best]:
     """`top_k` of the rows and of the columns, from one pass."""
     height, width = scores.shape
     zeros = np.zeros(width, scores.dtype)
     columns, values = _empty_lists(height, min(k, width), zeros.dtype)
+    # Each thread scans one stripe of rows, and keeps column lists of its own.
+    stripe_rows = max(-(-height // THREADS), BLOCK_ROWS)
+    stripes = [
+        _empty_lists(width, min(k, height), zeros.dtype) for _ in range(0, height, stripe_rows)
+    ]
 
-    def scan(stripe: slice) -> Best:
-        rows, peaks = _empty_lists(width, min(k, height), zeros.dtype)
-        for start in range(stripe.start, stripe.stop, BLOCK_ROWS):
+    def scan(done: int, stripe: slice) -> None:
+        rows, peaks = stripes[stripe.start // stripe_rows]
+        for start in range(stripe.start + done, stripe.stop, BLOCK_ROWS)[:BLOCKS_PER_REPORT]:
             block = slice(start, min(start + BLOCK_ROWS, stripe.stop))
             for first, tile in scores.tiles(block):
                 _insert_best(tile, first, zeros, columns[block], values[block])
                 _insert_best_rows(tile, start, rows[first:], peaks[first:])
-        return rows, peaks
 
-    stripes = map_row_blocks(scan, height, max(-(-height // THREADS), BLOCK_ROWS))
+    for done in range(0, stripe_rows, BLOCKS_PER_REPORT * BLOCK_ROWS):
+        progress(done / stripe_rows, f"Searching word {done * len(stripes) + 1:,} of {height:,}")
+        map_row_blocks(partial(scan, done), height, stripe_rows)
     all_rows, all_peaks = map(np.hstack, zip(*stripes, strict=True))
     order = np.argsort(-all_peaks, axis=1, kind="stable")[:, : min(k, height)]
     of_columns = np.take_along_axis(all_rows, order, 1), np.take_along_axis(all_peaks, order, 1)

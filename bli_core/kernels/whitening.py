@@ -1,4 +1,4 @@
-"""A space on its principal axes, where its spectrum can be cut and flattened."""
+"""Principal component analysis, and whitening in part or in full."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ import numpy as np
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.mapping import unit
 
-# Flattening would blow up the noise along weaker axes than this share of the strongest.
+# Whitening would blow up the noise along axes with less than this share of the greatest variance.
 VARIANCE_FLOOR = 1e-3
 # An axis with less than this share of the greatest variance holds only rounding error.
 EMPTY_AXIS = 1e-6
@@ -35,7 +35,10 @@ class PrincipalAxes:
     def rank(self) -> int:
         return len(self.variances)
 
-    def flattened(self, rows: slice | Indices, dimensions: int, power: float) -> Floats:
+    def scales(self, power: float) -> Floats:
+        """The factor on each axis that raises the singular values to `power`: 0 whitens fully."""
+        return self.variances ** ((power - 1) / 2)
+
+    def whitened(self, rows: slice | Indices, dimensions: int, power: float) -> Floats:
         """Unit rows on the strongest axes, with the singular values raised to `power`."""
-        scales = self.variances[:dimensions] ** ((power - 1) / 2)
-        return unit(self.coordinates[rows, :dimensions] * scales)
+        return unit(self.coordinates[rows, :dimensions] * self.scales(power)[:dimensions])

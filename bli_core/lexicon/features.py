@@ -1,4 +1,4 @@
-"""What speaks for or against a candidate translation, without any labels."""
+"""The features from which a candidate's confidence is predicted. None needs a gold pair."""
 
 import numpy as np
 
@@ -67,7 +67,7 @@ def _usual(values: Floats) -> float:
 
 
 def _usual_error(cosines: Floats) -> float:
-    """How far a usual nearest candidate's cosine is from 1: the unit of margins."""
+    """1 minus the median cosine of first candidates. Margins are divided by it."""
     return max(1 - _usual(cosines), _LEAST_UNIT)
 
 

@@ -1,6 +1,7 @@
 """The part of a dictionary that becomes the known pairs."""
 
-from bli_core.evaluation.protocols import covered_rows, one_to_one_rows
+from bli_core.evaluation.protocols import one_to_one_rows
+from bli_core.inputs.coverage import covered_rows
 from bli_core.inputs.dictionary import Dictionary, Pair
 from bli_core.inputs.vectors import Vectors
 

@@ -1,6 +1,6 @@
 """How close two words are under maps that were fitted without either word's own pair.
 
-A map has so many free numbers that it memorises the pairs it was fitted to, most of all in a small
+A map has so many parameters that it memorises the pairs it was fitted to, most of all in a small
 vocabulary. So ridge regressions are fitted, in both directions, to the alignment's mutual nearest
 neighbours, and each of those words is placed by its leave-one-out prediction.
 """
@@ -13,8 +13,7 @@ from bli_core.arrays import Floats, Indices
 from bli_core.kernels.mapping import Mapping, unit, unit_centre_unit
 from bli_core.kernels.threads import map_row_blocks, single_threaded_blas
 from bli_core.kernels.whitening import PrincipalAxes
-from bli_core.methods.problem import Alignment
-from bli_core.methods.tempered.refinement import mutual_best
+from bli_core.methods.alignment import Alignment
 
 # What is usual in a space is measured on this many of its first words.
 FREQUENT_WORDS = 4000
@@ -36,15 +35,15 @@ class _Regression:
 
     @classmethod
     def fitted(
-        cls, matrix: Floats, whitening: Mapping, rows: Indices, partners: Floats
+        cls, matrix: Floats, whitening: Mapping, rows: Indices, outputs: Floats
     ) -> "_Regression":
         inputs = whitening(matrix[rows])
         # As large as the mean eigenvalue of the Gram matrix.
         ridge = len(inputs) / inputs.shape[1] * np.eye(inputs.shape[1])
         solved = np.linalg.solve(inputs.T @ inputs + ridge, inputs.T).astype(np.float32)
-        own_shares = np.zeros((FREQUENT_WORDS + 1, partners.shape[1]), np.float32)
-        own_shares[rows] = np.einsum("ij,ji->i", inputs, solved)[:, None] * partners
-        return cls(matrix, whitening, solved @ partners, own_shares)
+        own_shares = np.zeros((FREQUENT_WORDS + 1, outputs.shape[1]), np.float32)
+        own_shares[rows] = np.einsum("ij,ji->i", inputs, solved)[:, None] * outputs
+        return cls(matrix, whitening, solved @ outputs, own_shares)
 
     def placed(self, rows: Indices) -> tuple[Floats, Floats]:
         """Unit rows in the words' own space, and their images in the other."""
@@ -63,10 +62,8 @@ class HeldOut:
     def of(cls, source: Floats, target: Floats, alignment: Alignment) -> "HeldOut":
         """`source` and `target` are the raw vectors, most frequent first."""
         with single_threaded_blas():
-            _, pairs = mutual_best(
-                unit(alignment.source_map(source[:FREQUENT_WORDS])),
-                unit(alignment.target_map(target[:FREQUENT_WORDS])),
-            )
+            space = alignment.space(source[:FREQUENT_WORDS], target[:FREQUENT_WORDS])
+            pairs = space.mutual_neighbours()
             rows, columns = pairs.T
             dimensions = max(len(pairs) // PAIRS_PER_DIMENSION, FEWEST_DIMENSIONS)
             left, right = (_whitening(side, dimensions) for side in (source, target))
@@ -116,6 +113,6 @@ class HeldOut:
 def _whitening(matrix: Floats, dimensions: int) -> Mapping:
     """To unit rows on the strongest principal axes of the frequent words."""
     normalise = unit_centre_unit(matrix[:FREQUENT_WORDS])
-    spectrum = PrincipalAxes.of(normalise(matrix[:FREQUENT_WORDS]))
-    scaled_axes = spectrum.axes * spectrum.variances ** ((WHITENING_POWER - 1) / 2)
+    principal = PrincipalAxes.of(normalise(matrix[:FREQUENT_WORDS]))
+    scaled_axes = principal.axes * principal.scales(WHITENING_POWER)
     return normalise.then("multiply", scaled_axes[:, :dimensions]).then("unit")

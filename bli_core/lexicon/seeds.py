@@ -4,7 +4,8 @@ import numpy as np
 
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.errors import InputError
-from bli_core.evaluation.protocols import check_counts, covered_rows, one_to_one_rows
+from bli_core.evaluation.protocols import check_counts, one_to_one_rows
+from bli_core.inputs.coverage import covered_rows
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
 

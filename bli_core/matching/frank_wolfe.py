@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from bli_core.matching.graphs import GraphPair, MatrixGraphs, VectorGraphs
 from bli_core.matching.plan import Plan
 from bli_core.matching.trace import Step, Trace
 
+Start: TypeAlias = Literal["barycentre", "random"]
+
 
 @dataclass(frozen=True, eq=False)
 class Matching:
@@ -23,6 +25,11 @@ class Matching:
     permutation: Indices
     trace: Trace
     converged: bool
+
+    @property
+    def partners(self) -> Indices:
+        """Another name for `permutation`."""
+        return self.permutation
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class FrankWolfe:
     """
 
     direction: DirectionRule = hard_direction
-    start: Literal["barycentre", "random"] = "barycentre"
+    start: Start = "barycentre"
     max_steps: int = 30
     tolerance: float = 0.03
     on_step: Callable[[int, Step], None] = lambda number, step: None

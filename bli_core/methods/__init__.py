@@ -1,1 +1,1 @@
-"""The translation methods and their registry."""
+"""The methods: one module with one `Method` class each, and in `common` what several need."""

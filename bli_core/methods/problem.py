@@ -1,27 +1,91 @@
-"""What a method is given, and what it gives back."""
+"""What a method is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
-from bli_core.kernels.mapping import Mapping, unit_centre_unit
+from bli_core.errors import InputError
+from bli_core.inputs.conversion import as_matrix
+from bli_core.kernels.mapping import UNIT, Mapping, unit_centre_unit
 from bli_core.kernels.procrustes import orthogonal_procrustes
-from bli_core.matching.trace import Trace
+from bli_core.methods.seeds import as_seed_rows
+
+# Unless every row is matched, this many frequent words of each side are, beside the seeds.
+OPEN_GRAPH_WORDS = 4000
+MOST_ROWS_MATCHED_UNASKED = 10_000
+# How many of each side's words the mapping baselines search, by preset.
+SEARCHED_WORDS = {"fast": 20_000, "paper": 200_000}
+
+
+@dataclass(frozen=True)
+class Size:
+    """What a method's cost depends on: words a side, dimensions, seeds and the words to match."""
+
+    words: int
+    dimensions: tuple[int, int]
+    seeds: int
+    nodes: int
+
+    @property
+    def dimension(self) -> int:
+        return max(self.dimensions)
+
+    def cut_to(self, words: int) -> "Size":
+        return replace(self, words=words, nodes=min(self.nodes, words))
+
+    def product_seconds(self, rows: int, columns: int) -> float:
+        """About how long a pass over a (rows, columns) block of cosines takes on two cores."""
+        return rows * columns * (self.dimension + 100) / 1.3e11
+
+    def induction_seconds(self, ranked: int, searched: int) -> float:
+        """The same for the best matches of `ranked` words a side among `searched` words."""
+        words = min(self.words, searched)
+        return self.product_seconds(words, min(words, 2 * (30_000 + ranked)))
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Two raw float32 spaces in frequency order and (s, 2) seed rows: no word, no test pair.
+    """Two raw float32 matrices in frequency order and (k, 2) seed rows: no word, no test pair.
 
-    In a `closed` problem, every source row has exactly one partner among the target rows.
+    `closed` is that of `Method.fit`.
     """
 
     source: Floats
     target: Floats
     seeds: Indices
-    closed: bool
+    closed: bool | None
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, X: object, Y: object, seeds: object, closed: bool | None) -> "Problem":
+        """The one place where a method's input is converted and checked."""
+        source, target = as_matrix(X, "X"), as_matrix(Y, "Y")
+        counts = len(source), len(target)
+        if not min(counts):
+            raise InputError("X and Y must each have at least one row.")
+        if closed and counts[0] != counts[1]:
+            raise InputError(
+                f"A closed problem has equally many rows, not {counts[0]:,} and {counts[1]:,}."
+            )
+        rows, notes = as_seed_rows(seeds, X, Y, counts)
+        return cls(source, target, rows, closed, tuple(notes))
+
+    @property
+    def wants_permutation(self) -> bool:
+        """Whether a method that matches words should match every row."""
+        if self.closed is None:
+            return len(self.source) == len(self.target) <= MOST_ROWS_MATCHED_UNASKED
+        return self.closed
+
+    @property
+    def size(self) -> Size:
+        words = max(len(self.source), len(self.target))
+        dimensions = self.source.shape[1], self.target.shape[1]
+        seeds = len(self.seeds)
+        nodes = max(words - seeds, 0) if self.wants_permutation else min(words, OPEN_GRAPH_WORDS)
+        return Size(words, dimensions, seeds, nodes)
 
     @cached_property
     def normalisers(self) -> tuple[Mapping, Mapping]:
@@ -31,40 +95,24 @@ class Problem:
     def normalised(self) -> tuple[Floats, Floats]:
         return self.normalisers[0](self.source), self.normalisers[1](self.target)
 
-    def rotation_maps(self, pairs: Indices, rng: np.random.Generator) -> tuple[Mapping, Mapping]:
-        """Maps that normalise both sides and rotate the source so that `pairs` lie closest."""
+    def prepared(
+        self, centred: bool, otherwise: Mapping = UNIT
+    ) -> tuple[tuple[Mapping, Mapping], Floats, Floats]:
+        """Both sides' preprocessing, and their vectors after it."""
+        if centred:
+            return self.normalisers, *self.normalised
+        return (otherwise, otherwise), otherwise(self.source), otherwise(self.target)
+
+    def procrustes(self, pairs: Indices, rng: np.random.Generator) -> Floats:
+        """The orthogonal map of the normalised source that brings `pairs` closest."""
         source, target = self.normalised
         rotation = orthogonal_procrustes(source[pairs[:, 0]], target[pairs[:, 1]], rng)
-        return self.normalisers[0].then("multiply", rotation), self.normalisers[1]
+        return rotation.astype(np.float32)
 
-
-@dataclass(frozen=True, eq=False)
-class Round:
-    """One stage of an iterative system, such as "GOAT" or "Procrustes".
-
-    `passed` is the (k, 2) pairs that it handed on. `predictions` is its forward answer for every
-    source row, or -1 where it gave none.
-    """
-
-    stage: str
-    passed: Indices
-    predictions: Indices
-
-
-@dataclass(frozen=True, eq=False)
-class Alignment:
-    """Maps of both sides into a shared space.
-
-    A method that matches the words of a closed problem itself also gives `permutation`, the target
-    row of every source row. That is then its answer, and the maps only serve to draw it.
-    `collapsed` is None until the alignment has been judged: ask `Run.collapsed`.
-    """
-
-    source_map: Mapping
-    target_map: Mapping
-    permutation: Indices | None = None
-    trace: Trace | None = None
-    rounds: tuple[Round, ...] = ()
-    converged: bool = True
-    notes: tuple[str, ...] = ()
-    collapsed: bool | None = None
+    def too_few_words(self, words: int, purpose: str) -> tuple[str, ...]:
+        """A note, if a side has fewer than the `words` that a preset takes for `purpose`."""
+        if (fewest := min(len(self.source), len(self.target))) >= words:
+            return ()
+        return (
+            f"The preset takes {words:,} words {purpose}; a side has only {fewest:,}, all used.",
+        )

@@ -1,1 +1,1 @@
-"""Finding translations in a shared space: cosine, CSLS, BRTR and BRSR."""
+"""Finding translations in a shared space, and checking that space without a dictionary."""

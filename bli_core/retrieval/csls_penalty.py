@@ -1,4 +1,4 @@
-"""CSLS's r: each word's mean cosine to its nearest words of the other language."""
+"""The CSLS penalty r: each word's mean cosine to its nearest words of the other language."""
 
 from functools import cached_property
 
@@ -15,8 +15,14 @@ GROUP_WORDS = 512
 SEARCHED_SHARE = 0.03
 
 
+def mean_of_nearest(cosines: Floats, neighbours: int = NEIGHBOURS) -> Floats:
+    """The penalties of words whose greatest cosines are given, in falling order."""
+    penalties: Floats = cosines[:, :neighbours].mean(axis=1)
+    return penalties
+
+
 class CSLSPenalty:
-    """The crowding of `words` by `others`, each computed when it is first asked for."""
+    """The penalties of `words` among `others`, each computed when it is first asked for."""
 
     def __init__(self, words: Floats, others: Floats, neighbours: int = NEIGHBOURS) -> None:
         self.words, self.others, self.neighbours = words, others, min(neighbours, len(others))
@@ -27,11 +33,13 @@ class CSLSPenalty:
         missing = np.unique(wanted[np.isnan(self.known[wanted])])
         if len(missing):
             cosines = Scores.product(self.words[missing], self.others)
-            self.known[missing] = top_k(cosines, self.neighbours)[1].mean(axis=1)
+            self.known[missing] = mean_of_nearest(
+                top_k(cosines, self.neighbours)[1], self.neighbours
+            )
         return self.known[rows]
 
     def lower_bounds(self) -> Floats:
-        """The crowding where it is known; elsewhere that by a few others, which is no greater."""
+        """The penalty where it is known; elsewhere that among fewer others, which is no greater."""
         return np.where(np.isnan(self.known), self._by_likely_neighbours, self.known)
 
     @cached_property
@@ -49,7 +57,9 @@ class CSLSPenalty:
 
         def bound(group: slice) -> None:
             cosines = self.words[order[group]] @ self.others[likely[group.start // GROUP_WORDS]].T
-            bounds[order[group]] = block_top_k(cosines, self.neighbours, None)[1].mean(axis=1)
+            bounds[order[group]] = mean_of_nearest(
+                block_top_k(cosines, self.neighbours, None)[1], self.neighbours
+            )
 
         map_row_blocks(bound, len(order), GROUP_WORDS)
         return bounds

@@ -1,4 +1,4 @@
-"""The choice of a retrieval rule. It imports no numerics, so that `bli --help` can read it."""
+"""The choice of a retrieval rule."""
 
 from dataclasses import dataclass
 
@@ -17,9 +17,20 @@ DEFAULT_WEIGHTS = {"brtr": 0.5, "brtr-similarity": 0.1, "brsr": 0.1}
 
 @dataclass(frozen=True)
 class Reranking:
-    """Reorders a word's best `n` targets by how each ranks it among its own best `m` sources.
+    """A rule of Ding, Cao and Zhao (2024) that asks each candidate whether it points back.
 
-    `weight` is the paper's λ, the share of the score that comes from the target's side.
+    Parameters
+    ----------
+    rule : "brtr", "brtr-similarity" or "brsr"
+    weight : float
+        The paper's λ, from 0 to 1: the share of the score that comes from the target's side.
+    n, m : int
+        A word's best `n` targets are reordered by how each ranks it among its best `m` sources.
+
+    Examples
+    --------
+    >>> Retrieval("csls", Reranking("brsr", weight=0.2)).label
+    'BRSR over CSLS (λ 0.2, n 10, m 10)'
     """
 
     rule: str
@@ -38,7 +49,18 @@ class Reranking:
 
 @dataclass(frozen=True)
 class Retrieval:
-    """Nearest neighbours by `similarity`, reranked if there is a `reranking`."""
+    """How translations are read from a shared space.
+
+    Parameters
+    ----------
+    similarity : "csls" or "cosine"
+    reranking : Reranking, optional
+
+    Examples
+    --------
+    >>> Retrieval.named("brtr").reranking
+    Reranking(rule='brtr', weight=0.5, n=10, m=10)
+    """
 
     similarity: str = "csls"
     reranking: Reranking | None = None
@@ -49,7 +71,7 @@ class Retrieval:
 
     @classmethod
     def named(cls, rule: str) -> "Retrieval":
-        """One of `RULES` with its defaults."""
+        """One of "cosine", "csls", "brtr", "brtr-similarity" and "brsr", with its defaults."""
         if rule in RERANKINGS:
             return cls("csls", Reranking(rule, DEFAULT_WEIGHTS[rule]))
         return cls(rule)

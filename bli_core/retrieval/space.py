@@ -3,56 +3,113 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.mapping import UNIT
 from bli_core.kernels.scores import Scores
-from bli_core.kernels.topk import top_k
-from bli_core.retrieval.csls_penalty import NEIGHBOURS, CSLSPenalty
+from bli_core.kernels.topk import Best, top_k, top_k_both_ways
+from bli_core.progress import Progress, silent
+from bli_core.retrieval.csls_penalty import NEIGHBOURS, CSLSPenalty, mean_of_nearest
+from bli_core.retrieval.pairs import mutual_pairs
+from bli_core.retrieval.settings import Retrieval
+from bli_core.retrieval.shortlists import best_listed
 
-# Past this many word pairs, crowding is computed only for the targets that can win.
+# Past this many word pairs, the penalty is computed only for the targets that can win.
 PRUNING_PAIRS = 2**30
+# Cosine lists this much longer, for each answer, settle nearly every word without a second search.
+LISTED_PER_ANSWER = 2
 
 
 @dataclass(frozen=True, eq=False)
 class SharedSpace:
-    """Unit rows of both languages in one space."""
+    """Two languages in one space, and the searches across them.
+
+    CSLS is `2 cos(x, y) - r(x) - r(y)`, where the penalty r is a word's mean cosine to its 10
+    nearest words of the other language. Every search is exact.
+
+    Attributes
+    ----------
+    source, target : float32 arrays of shape (n, d) and (m, d)
+        The mapped vectors, of unit length.
+
+    Examples
+    --------
+    >>> space = SharedSpace.of(np.eye(3), np.eye(3)[::-1])
+    >>> space.nearest([0, 1], k=1)[0].tolist()
+    [[2], [1]]
+    """
 
     source: Floats
     target: Floats
     source_penalty: CSLSPenalty
     target_penalty: CSLSPenalty
 
+    def __repr__(self) -> str:
+        return f"SharedSpace(source={self.source.shape}, target={self.target.shape})"
+
     @classmethod
     def of(cls, source: Floats, target: Floats, neighbours: int = NEIGHBOURS) -> "SharedSpace":
+        """The space of two matrices that are aligned already. Their rows are scaled to length 1."""
         return cls.unscaled(UNIT(source), UNIT(target), neighbours)
 
     @classmethod
     def unscaled(
         cls, source: Floats, target: Floats, neighbours: int = NEIGHBOURS
     ) -> "SharedSpace":
-        """The rows at their own lengths, so that dot products stand in for cosines."""
-        crowding = CSLSPenalty(source, target, neighbours), CSLSPenalty(target, source, neighbours)
-        return cls(source, target, *crowding)
+        penalties = CSLSPenalty(source, target, neighbours), CSLSPenalty(target, source, neighbours)
+        return cls(source, target, *penalties)
 
     def reversed(self) -> "SharedSpace":
+        """The same space, searched from the target to the source."""
         return SharedSpace(self.target, self.source, self.target_penalty, self.source_penalty)
 
     @property
     def small(self) -> bool:
-        """Whether a pass over all pairs of words takes a few seconds at most."""
+        # A pass over all pairs of words then takes a few seconds at most.
         return len(self.source) * len(self.target) <= PRUNING_PAIRS
 
-    def nearest(self, rows: Indices, k: int, similarity: str = "csls") -> tuple[Indices, Floats]:
-        """The k best targets of each source row and their similarities, best first."""
-        if similarity == "cosine":
+    def nearest(self, rows: ArrayLike, k: int, similarity: str = "csls") -> Best:
+        """The k best targets of some source rows, by "csls" or "cosine", and their similarities.
+
+        Both are arrays of shape (len(rows), k), best first.
+        """
+        rows = np.asarray(rows, np.intp)
+        if Retrieval(similarity).similarity == "cosine":
             return top_k(Scores.product(self.source[rows], self.target), k)
         doubled = 2 * self.source[rows]
-        if self.small:
+        if self.small or not np.isnan(self.target_penalty.known).any():
             columns, values = top_k(Scores.product(doubled, self.target), k, self.target_penalty[:])
         else:
             columns, values = self._pruned_nearest(doubled, k)
         return columns, values - self.source_penalty[rows][:, None]
+
+    def nearest_of_all(self, k: int, progress: Progress = silent) -> Best:
+        """`nearest` by CSLS for every source word, from little more than one pass."""
+        return self._from_shortlists(*self._shortlists(k, progress), k)
+
+    def best_both_ways(
+        self, words: int | None = None, progress: Progress = silent
+    ) -> tuple[Indices, Indices]:
+        """By CSLS, each source's best target and each target's best source.
+
+        `words` limits both to a side's first words. Their answers may still be any word.
+        """
+        if words is None or self.small:
+            there, back = self._shortlists(1, progress)
+            targets = self._from_shortlists(there, back, 1)[0]
+            sources = self.reversed()._from_shortlists(back, there, 1)[0]
+        else:
+            progress(0.0, "Searching both ways")
+            targets, sources = (
+                side.nearest(np.arange(len(side.source))[:words], 1)[0]
+                for side in (self, self.reversed())
+            )
+        return targets[:words, 0], sources[:words, 0]
+
+    def mutual_neighbours(self, words: int | None = None, progress: Progress = silent) -> Indices:
+        """The (k, 2) rows that are each other's best by CSLS, among each side's first `words`."""
+        return mutual_pairs(*self.best_both_ways(words, progress))
 
     def similarities(self, rows: Indices, columns: Indices, similarity: str = "csls") -> Floats:
         """The similarity of each source row to the target in the same place of `columns`."""
@@ -60,6 +117,22 @@ class SharedSpace:
         if similarity == "cosine":
             return cosines
         return 2 * cosines - self.source_penalty[rows] - self.target_penalty[columns]
+
+    def _shortlists(self, k: int, progress: Progress) -> tuple[Best, Best]:
+        """Each side's nearest by cosine, from one pass, which also gives every penalty."""
+        penalties = self.source_penalty, self.target_penalty
+        length = max(penalty.neighbours for penalty in penalties) + LISTED_PER_ANSWER * k
+        lists = top_k_both_ways(Scores.product(self.source, self.target), length, progress)
+        for penalty, (_, cosines) in zip(penalties, lists, strict=True):
+            penalty.known[:] = mean_of_nearest(cosines, penalty.neighbours)
+        return lists
+
+    def _from_shortlists(self, there: Best, back: Best, k: int) -> Best:
+        k = min(k, len(self.target))
+        (columns, values), unsure = best_listed(there, back, self.target_penalty[:], k)
+        values -= self.source_penalty[:][:, None]
+        columns[unsure], values[unsure] = self.nearest(np.flatnonzero(unsure), k)
+        return columns, values
 
     def _pruned_nearest(self, doubled: Floats, k: int) -> tuple[Indices, Floats]:
         """Search with optimistic scores, and make the winners' exact, until the exact ones win."""

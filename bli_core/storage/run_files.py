@@ -31,7 +31,7 @@ def write_run(
 ) -> None:
     """Write a run. Without its vectors, only their digests stand in the file."""
     sides = (run.task.source, run.task.target)
-    stored = run.judged()
+    stored = run.with_verdict()
     if not with_vectors:
         source, target = (side.head(0) for side in sides)
         stored = replace(stored, task=replace(run.task, source=source, target=target))

@@ -10,13 +10,12 @@ import numpy as np
 
 from bli_core.analysis.isomorphism import measure_isomorphism
 from bli_core.errors import InputError
-from bli_core.evaluation.protocols import covered_rows
 from bli_core.evaluation.run import Settings, align, check_runnable
 from bli_core.evaluation.task import Task
 from bli_core.evaluation.tuning import held_out_task
-from bli_core.methods.problem import Alignment
+from bli_core.inputs.coverage import covered_rows
+from bli_core.methods.alignment import Alignment
 from bli_core.methods.registry import method_named
-from bli_core.methods.tempered.verdict import has_collapsed
 from bli_core.progress import Progress, part, silent
 from bli_core.sweeps.choices import Lookup
 from bli_core.sweeps.material import Material, Seeding
@@ -71,7 +70,7 @@ class MethodCell(Cell):
         started = time.perf_counter()
         alignment = align(task, self.settings, part(progress, 0, share))
         aligning = time.perf_counter() - started
-        collapsed = has_collapsed(task.problem(), alignment)
+        collapsed = alignment.has_collapsed(task.source, task.target)
         reader = Reader(task, alignment)
 
         @cache

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bli_core.errors import InputError
-from bli_core.methods.description import Option, Value
+from bli_core.methods.options import Option, Value
 from bli_core.methods.registry import method_named
 from bli_core.retrieval.settings import DEPTH, RULES, SIMILARITIES, Retrieval
 
@@ -30,7 +30,9 @@ class MethodChoice:
     def parse(cls, text: str) -> "MethodChoice":
         name, given = _split(text)
         method = method_named(name)
-        values = method.settle({key.replace("-", "_"): value for key, value in given.items()})
+        values = method.with_options(
+            {key.replace("-", "_"): v for key, v in given.items()}
+        ).option_values
         changed = (each.name for each in method.options if values[each.name] != each.default)
         return cls(name, tuple((key, values[key]) for key in changed))
 

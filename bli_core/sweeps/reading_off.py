@@ -7,10 +7,9 @@ import numpy as np
 
 from bli_core.arrays import Indices
 from bli_core.evaluation.report import RANKS
-from bli_core.evaluation.run import shared_space
 from bli_core.evaluation.scoring import Score
 from bli_core.evaluation.task import Task
-from bli_core.methods.problem import Alignment
+from bli_core.methods.alignment import Alignment
 from bli_core.retrieval.round_trips import WEIGHTS, RoundTrips
 from bli_core.retrieval.settings import DEPTH, Reranking, Retrieval
 from bli_core.retrieval.space import SharedSpace
@@ -66,7 +65,7 @@ class Reader:
 
     @cached_property
     def _usual_space(self) -> SharedSpace:
-        return shared_space(self.task, self.alignment)
+        return self.alignment.space(self.task.source, self.task.target)
 
     def _space(self, lookup: Lookup) -> SharedSpace:
         if (k := lookup.neighbours) is None:

@@ -9,7 +9,7 @@ from bli_app.cli import main
 from bli_core import AlignmentFailed, InputError, induce
 from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.inputs.exports import write_word2vec
-from bli_core.lexicon import aligning, candidates
+from bli_core.lexicon import aligning
 
 SOURCE, TARGET, PLANTED = planted_languages(words=300)
 SEEDS = PLANTED.pairs[:25]
@@ -51,8 +51,6 @@ def test_every_word_gets_its_translation_first_and_confidence_falls_with_rank():
 
 def test_words_past_the_aligned_ones_are_translated_and_can_be_seeds(monkeypatch):
     monkeypatch.setattr(aligning, "ALIGNED_WORDS", 280)
-    monkeypatch.setattr(candidates, "CROWD_WORDS", 100)
-    monkeypatch.setattr(candidates, "_ROWS_PER_REPORT", 128)
     assert firsts(induce(SOURCE, TARGET, PLANTED.pairs[-25:], "procrustes")) == PLANTED.pairs
 
 

@@ -12,8 +12,9 @@ from bli_core.evaluation.protocols import closed_task, open_task
 from bli_core.evaluation.run import Settings, run_method
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
-from bli_core.methods.retrieval_paper import l1, presets
+from bli_core.methods import lnmap, muse
 from bli_core.retrieval.settings import Retrieval
+from bli_core.retrieval.space import SharedSpace
 
 needs_jax = pytest.mark.skipif(not find_spec("jax"), reason="JAX is not installed")
 NAMES = ("muse", "vecmap", "rcsls", pytest.param("lnmap", marks=needs_jax), "l1", "clbli")
@@ -53,8 +54,8 @@ def test_the_published_settings_recover_it(name):
 
 @needs_jax
 def test_lnmap_learns_it_from_random_weights(monkeypatch):
-    short = replace(presets.LNMAP["paper"], pretraining_steps=60, rounds=2, epochs=80, rate=1e-3)
-    monkeypatch.setitem(presets.LNMAP, "paper", short)
+    short = replace(lnmap.PRESETS["paper"], pretraining_steps=60, rounds=2, epochs=80, rate=1e-3)
+    monkeypatch.setitem(lnmap.PRESETS, "paper", short)
     assert run_method(planted(120), Settings("lnmap", {"preset": "paper"})).accuracy.percent >= 90
 
 
@@ -66,16 +67,16 @@ def test_lnmap_learns_from_target_codes_that_dropout_varies(monkeypatch):
         wanted.append(np.asarray(codes))
         return learner, mappers
 
-    monkeypatch.setattr("bli_core.methods.retrieval_paper.lnmap_training.mapping_step", record)
+    monkeypatch.setattr("bli_core.methods.lnmap.training.mapping_step", record)
     run_method(planted(1, words=8), "lnmap")
     # The first batch is the one seed, repeated.
     assert np.ptp(wanted[0], axis=0).max() > 0.01
 
 
 def test_l1_induces_its_pairs_by_dot_products(monkeypatch):
-    spaces, induce = [], l1.mutual_pairs
+    spaces, induce = [], SharedSpace.mutual_neighbours
     monkeypatch.setattr(
-        l1, "mutual_pairs", lambda *given: spaces.append(given[0]) or induce(*given)
+        SharedSpace, "mutual_neighbours", lambda *given: spaces.append(given[0]) or induce(*given)
     )
     task = planted(100, noise=0.5)
     run_method(task, "l1")
@@ -110,8 +111,7 @@ def test_a_vecmap_mode_that_cannot_work_says_why(seeds, mode, reason):
 
 
 def change_game(monkeypatch, preset, **changes):
-    muse = presets.MUSE[preset]
-    monkeypatch.setitem(presets.MUSE, preset, replace(muse, game=replace(muse.game, **changes)))
+    monkeypatch.setitem(muse.GAMES, preset, replace(muse.GAMES[preset], **changes))
 
 
 def test_the_adversarial_game_finds_what_refinement_alone_cannot(monkeypatch):

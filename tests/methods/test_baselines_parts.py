@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 from bli_core.kernels.mapping import Mapping, unit
-from bli_core.methods.retrieval_paper import noisy_matching
-from bli_core.methods.retrieval_paper.adversarial import adversarial_map
-from bli_core.methods.retrieval_paper.contrastive import contrastive_loss
-from bli_core.methods.retrieval_paper.discriminator import Discriminator
-from bli_core.methods.retrieval_paper.induction import mutual_pairs
-from bli_core.methods.retrieval_paper.l1 import l1_gradient, l1_loss, l1_rotation
-from bli_core.methods.retrieval_paper.presets import L1_REFINEMENT, MUSE
-from bli_core.methods.retrieval_paper.rcsls import rcsls_loss
+from bli_core.methods.clbli.contrastive import contrastive_loss
+from bli_core.methods.l1 import l1_gradient, l1_loss, l1_rotation
+from bli_core.methods.muse import GAMES
+from bli_core.methods.muse.adversarial import adversarial_map
+from bli_core.methods.muse.discriminator import Discriminator
+from bli_core.methods.rcsls import rcsls_loss
+from bli_core.methods.vecmap import noisy_matching
 from bli_core.progress import silent
 from bli_core.retrieval.space import SharedSpace
 
@@ -98,14 +97,14 @@ def test_the_game_ends_when_its_criterion_stops_rising(scores, epochs, converged
         maps.append(matrix.copy())
         return scores[len(maps) - 1]
 
-    game = replace(MUSE["fast"].game, hidden=8, steps=2)
+    game = replace(GAMES["fast"], hidden=8, steps=2)
     outcome = adversarial_map(X, Y, game, criterion, np.random.default_rng(0), silent)
     assert (len(maps), outcome.converged) == (epochs, converged)
     assert np.array_equal(outcome.matrix, maps[np.argmax(scores[:epochs])])
 
 
 def test_a_game_that_diverges_says_so_and_keeps_a_finite_map():
-    game = replace(MUSE["fast"].game, hidden=8, map_rate=1e9)
+    game = replace(GAMES["fast"], hidden=8, map_rate=1e9)
     outcome = adversarial_map(X, Y, game, lambda *_: 0.0, np.random.default_rng(0), silent)
     assert "diverged" in outcome.note and not outcome.converged
     assert np.isfinite(outcome.matrix).all()
@@ -130,7 +129,7 @@ def test_l1_finds_a_small_rotation_despite_wrong_pairs(preset):
     # Without noise, whole columns of residuals reach zero at once, and VODE stops at that kink.
     b = a @ left @ right + 0.001 * rng.standard_normal(a.shape)
     b[:280] = Y
-    found, _ = l1_rotation(a, b, L1_REFINEMENT[preset], silent)
+    found, _ = l1_rotation(a, b, preset, silent)
     assert np.abs(found - left @ right).max() < 0.05 * np.abs(np.eye(5) - left @ right).max()
     np.testing.assert_allclose(found @ found.T, np.eye(5), atol=1e-5)
 
@@ -143,7 +142,7 @@ def dense_csls():
 def test_mutual_pairs_are_searched_among_all_words_and_kept_among_the_frequent():
     forward, backward = dense_csls().argmax(axis=1), dense_csls().argmax(axis=0)
     wanted = [[i, j] for i, j in enumerate(forward) if backward[j] == i and max(i, j) < 150]
-    assert mutual_pairs(SharedSpace.of(X, Y), 150, silent).tolist() == wanted != []
+    assert SharedSpace.of(X, Y).mutual_neighbours(150, silent).tolist() == wanted != []
 
 
 @pytest.mark.parametrize("held", [0, 10**6])
@@ -169,7 +168,7 @@ def test_noisy_matches_are_spread_like_those_under_a_random_mask():
 
 def test_lnmap_layers_give_the_same_in_numpy_as_in_jax():
     pytest.importorskip("jax")
-    from bli_core.methods.retrieval_paper.lnmap_networks import CODE, Coder, Mapper
+    from bli_core.methods.lnmap.networks import CODE, Coder, Mapper
 
     coder, rows = Coder.random(5, CODE, np.random.default_rng(0)), 9 * X.astype(np.float32)
     coder, mapper = coder._replace(slope=coder.slope + 0.35), Mapper.identity()

@@ -12,8 +12,9 @@ from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.vectors import Vectors
 from bli_core.loading import load_task
 from bli_core.matching.frank_wolfe import FrankWolfe
-from bli_core.methods.goat_paper import both_ways, stages
-from bli_core.methods.goat_paper.schedules import round_count
+from bli_core.methods.common import stages
+from bli_core.methods.common.stochastic_add import round_count
+from bli_core.retrieval.space import SharedSpace
 
 GRAPH_ENDING = [
     Settings("iter-sgm"),
@@ -95,7 +96,7 @@ def test_recovers_a_planted_rotation_in_the_closed_protocol(settings):
 
 @every_system
 def test_extends_from_the_frequent_words_in_the_open_protocol(settings, monkeypatch):
-    monkeypatch.setattr("bli_core.methods.goat_paper.nodes.OPEN_GRAPH_WORDS", 120)
+    monkeypatch.setattr("bli_core.methods.common.nodes.OPEN_GRAPH_WORDS", 120)
     source, target, dictionary = planted(words=400)
     task = open_task(source, target.head(390), dictionary, seeds=20)
     run = run_method(task, settings)
@@ -232,6 +233,6 @@ def test_one_product_gives_both_directions(real, words):
     task = load_task("en", "de", seeds=1, vocabulary=600) if real else closed_task(*planted(600), 1)
     source, target = task.problem().normalised
     scores = plain_csls(source.astype(float), target[:words])
-    targets, sources = both_ways.best_both_ways(source, target[:words])
+    targets, sources = SharedSpace.unscaled(source, target[:words]).best_both_ways()
     assert np.array_equal(targets, scores.argmax(axis=1))
     assert np.array_equal(sources, scores.argmax(axis=0))

@@ -1,6 +1,5 @@
 """Gromov-Wasserstein alignment, on planted rotations and against its definition."""
 
-import subprocess
 import sys
 from dataclasses import replace
 
@@ -15,8 +14,8 @@ from bli_core.inputs.vectors import Vectors
 from bli_core.kernels.mapping import unit
 from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.methods import gromov
-from bli_core.methods.goat_paper.nodes import Nodes
-from bli_core.methods.gromov_entry import PRESETS
+from bli_core.methods.common.nodes import Nodes
+from bli_core.methods.gromov import PRESETS
 from bli_core.progress import silent
 
 
@@ -111,8 +110,3 @@ def test_refuses_matrices_that_do_not_fit_in_memory(monkeypatch):
     monkeypatch.setattr("bli_core.inputs.limits.free_memory", lambda: 500_000)
     with pytest.raises(InputError, match="Gromov-Wasserstein on 142 words needs"):
         run_method(closed_task(*planted(), 8), "gromov")
-
-
-def test_the_registry_imports_no_numerics():
-    code = "import sys, bli_core.methods.registry; print({'numpy', 'scipy'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

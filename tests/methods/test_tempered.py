@@ -10,7 +10,7 @@ from bli_core.evaluation.protocols import closed_task, open_task
 from bli_core.evaluation.run import expected_seconds
 from bli_core.methods.problem import Problem
 from bli_core.methods.tempered.schedule import ATTEMPTS
-from bli_core.methods.tempered.solver import solve, tempered
+from bli_core.methods.tempered.solver import solve
 from bli_core.progress import silent
 from bli_core.storage.run_check import check_run
 from tests.planted import planted_languages, planted_task
@@ -106,7 +106,7 @@ def test_rounds_record_the_course_in_task_rows():
     task = planted_task(10, words=400)
     run = run_method(task, "tempered")
     rounds = run.result.alignment.rounds
-    assert [rounds[0].stage, rounds[-1].stage] == ["Search", "Sharpening"]
+    assert [rounds[0].stage, rounds[-1].stage] == ["Search", "Cooling"]
     for each in rounds:
         assert np.array_equal(each.predictions[each.passed[:, 0]], each.passed[:, 1])
     assert task.is_gold(*rounds[-1].passed.T).sum() > 0.95 * len(task.gold)
@@ -115,7 +115,7 @@ def test_rounds_record_the_course_in_task_rows():
 
 def test_equal_generators_give_equal_results():
     problem = planted_task(5, words=300, noise=0.4).problem()
-    first, second = (tempered(problem, np.random.default_rng(3), silent) for _ in range(2))
+    first, second = (solve(problem, ATTEMPTS, np.random.default_rng(3), silent) for _ in range(2))
     assert np.array_equal(first.permutation, second.permutation)
     assert np.array_equal(first.source_map(problem.source), second.source_map(problem.source))
 

@@ -6,7 +6,8 @@ import pytest
 from bli_core import load_task, run_method
 from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.methods.problem import Problem
-from bli_core.methods.tempered.verdict import SOUND_EVIDENCE, judge
+from bli_core.methods.tempered.verdict import judge
+from bli_core.retrieval.criterion import SOUND_EVIDENCE
 from bli_core.retrieval.space import SharedSpace
 
 SHAPES = [(150, 10), (300, 300), (1000, 30), (1000, 500)]

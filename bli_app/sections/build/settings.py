@@ -17,12 +17,11 @@ from bli_app.ui.waiting import endings, say_now, watch
 from bli_app.ui.widgets import counted, duration, plain
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
-from bli_core.evaluation.run import Settings
+from bli_core.lexicon.aligning import RECOMMENDED_METHOD
 from bli_core.lexicon.decisions import Decision
 from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.ranking import expected_stages
 from bli_core.methods.registry import METHODS
-from bli_core.methods.tempered.entries import TEMPERED
 from bli_core.storage.saved_projects import SavedProject
 
 
@@ -90,7 +89,7 @@ def _last_built(project: Project, status: DeltaGenerator) -> Built | None:
 def _pick_method(built: Built | None) -> str:
     labels = {name: method.label for name, method in METHODS.items()}
     asked = (name for name, label in labels.items() if label == st.query_params.get(METHOD))
-    method = next(asked, built.lexicon.ranking.method if built else TEMPERED.name)
+    method = next(asked, built.lexicon.ranking.method if built else RECOMMENDED_METHOD.name)
     draw_choice(
         "Method",
         METHOD,
@@ -112,7 +111,7 @@ def _draw_build(
 ) -> None:
     jobs, saved = _jobs(), project.saved
     current = built and not built.unsaved and project.would_repeat(built.lexicon, seeds, method)
-    seconds = sum(expected_stages(project.source, project.target, seeds, Settings(method)))
+    seconds = sum(expected_stages(project.source, project.target, seeds, METHODS[method]()))
     too_long = session.is_shared() and seconds > SHARED_SECONDS
     # Started before the button is drawn, so that it is drawn disabled.
     pressed = st.session_state.pop("build_asked", False)

@@ -17,7 +17,7 @@ def flattened_task(task: Task, power: float) -> Task:
         return task
     spectra = map(PrincipalAxes.of, task.problem().normalised)
     source, target = (
-        replace(side, matrix=spectrum.flattened(slice(None), spectrum.rank, power))
+        replace(side, matrix=spectrum.whitened(slice(None), spectrum.rank, power))
         for side, spectrum in zip((task.source, task.target), spectra, strict=True)
     )
     return replace(task, source=source, target=target)

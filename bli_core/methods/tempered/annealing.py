@@ -1,4 +1,4 @@
-"""The annealing loop: fit a map to a soft matching, and a sharper matching to the map."""
+"""The annealing loop: fit a map to a soft matching, and a colder matching to the map."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ import numpy as np
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.whitening import PrincipalAxes
-from bli_core.methods.goat_paper.nodes import Nodes
+from bli_core.methods.common.nodes import Nodes
 from bli_core.methods.tempered.priors import product_deviation, profile_affinity, rank_affinity
 from bli_core.methods.tempered.schedule import Phase, Schedule
 from bli_core.methods.tempered.soft_plan import SoftPlan
 
-# Weighted seeds count for no more words than this, unless they are more.
+# The seeds' weights add up to this at most, but none falls below 1.
 MOST_SEED_MASS = 300
 
 
@@ -32,7 +32,7 @@ class Annealer:
 
     def __init__(self, nodes: Nodes) -> None:
         self.nodes = nodes
-        self.spectra = PrincipalAxes.of(nodes.source), PrincipalAxes.of(nodes.target)
+        self.axes = PrincipalAxes.of(nodes.source), PrincipalAxes.of(nodes.target)
         self.free_words = len(nodes) - nodes.seeded
 
     def run(self, schedule: Schedule) -> Iterator[AnnealingStep]:
@@ -59,17 +59,19 @@ class Annealer:
         ):
             kept = min(dimensions[number], max(len(self.nodes) // phase.words_per_dimension, 2))
             source, target = (
-                side.flattened(slice(seeded + len(prior)), kept, phase.space_power)
-                for side in self.spectra
+                side.whitened(slice(seeded + len(prior)), kept, phase.space_power)
+                for side in self.axes
             )
             anchor = seed_weight * source[:seeded].T @ target[:seeded]
             source, target = source[seeded:], target[seeded:]
             images = plan.images(target[: len(plan)])
             state = anchor + source[: len(plan)].T @ images
-            pushed = state if last_state is None else _pushed(state, last_state, phase.momentum)
+            pushed = (
+                state if last_state is None else _with_momentum(state, last_state, phase.momentum)
+            )
             levered = source @ _tempering(pushed, phase.map_power)
             queries = levered @ pushed
-            # A word's own last match is part of the map, and would vote for itself.
+            # A word's last match is part of the map, and would reinforce itself unless left out.
             leverage = np.einsum("ij,ij->i", levered, source)[: len(plan), None]
             queries[: len(plan)] -= phase.own_share * leverage * images
             log_odds = _log_odds(queries, target, inverse_temperature, prior)
@@ -88,12 +90,12 @@ class Annealer:
     def _profiles(self, schedule: Schedule) -> Floats:
         free = self._free(schedule.phases[0])
         return profile_affinity(
-            *(side.flattened(free, side.rank, schedule.profile_power) for side in self.spectra)
+            *(side.whitened(free, side.rank, schedule.profile_power) for side in self.axes)
         )
 
 
-def _pushed(state: Floats, last: Floats, momentum: float) -> Floats:
-    """`state`, carried on along its last change in the dimensions that both have."""
+def _with_momentum(state: Floats, last: Floats, momentum: float) -> Floats:
+    """`state`, extrapolated along its last change in the dimensions that both have."""
     pushed = state.copy()
     shared = pushed[: last.shape[0], : last.shape[1]]
     shared += momentum * (shared - last * (np.linalg.norm(shared) / (np.linalg.norm(last) + 1e-20)))

@@ -1,4 +1,4 @@
-"""What can be said of a pair of words before any map is known, as log odds."""
+"""Priors on pairs of words that need no map, as log odds."""
 
 import numpy as np
 

@@ -7,12 +7,14 @@ import numpy as np
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import multiply
 from bli_core.kernels.whitening import PrincipalAxes
-from bli_core.methods.goat_paper.both_ways import best_both_ways
+from bli_core.methods.common.whitened_map import (
+    SOUND_SEEDS_PER_DIMENSION,
+    distinct_words,
+    whitened_or_orthogonal_map,
+)
 from bli_core.methods.problem import Problem
-from bli_core.methods.retrieval_paper.final_map import distinct_words, sound_map
-from bli_core.methods.retrieval_paper.induction import with_seeds
-from bli_core.methods.retrieval_paper.presets import SOUND_SEEDS_PER_DIMENSION
 from bli_core.methods.tempered.schedule import RESTORING, REWEIGHTING
+from bli_core.retrieval.pairs import forward_pairs, with_seeds
 from bli_core.retrieval.space import SharedSpace
 
 
@@ -27,20 +29,20 @@ class Maps:
     def fitted(
         cls,
         problem: Problem,
-        spectra: tuple[PrincipalAxes, PrincipalAxes],
+        principal: tuple[PrincipalAxes, PrincipalAxes],
         induced: Indices,
         rng: np.random.Generator,
         *,
         ranked: bool = False,
     ) -> "Maps":
-        """Whitened, reweighted maps, on as many principal axes as the pairs can bear.
+        """Whitened, reweighted maps, on as many principal axes as the pairs can determine.
 
         If `induced` is `ranked`, surest first, the weight of its pairs falls evenly towards zero.
         """
         pairs = with_seeds(problem.seeds, induced)
-        borne = max(distinct_words(pairs) // SOUND_SEEDS_PER_DIMENSION, 2)
-        kept = min(borne, *(side.rank for side in spectra))
-        axes = [side.axes[:, :kept] for side in spectra]
+        determined = max(distinct_words(pairs) // SOUND_SEEDS_PER_DIMENSION, 2)
+        kept = min(determined, *(side.rank for side in principal))
+        axes = [side.axes[:, :kept] for side in principal]
         weights = np.ones((len(pairs), 1), np.float32)
         if ranked:
             seeds = len(problem.seeds)
@@ -48,8 +50,10 @@ class Maps:
         source, target = (
             weights * problem.normalised[side][pairs[:, side]] @ axes[side] for side in (0, 1)
         )
-        in_step = np.repeat(np.arange(len(pairs)), 2).reshape(-1, 2)
-        (left, right), _ = sound_map(source, target, in_step, rng, REWEIGHTING, RESTORING)
+        in_step = forward_pairs(np.arange(len(pairs)))
+        (left, right), _ = whitened_or_orthogonal_map(
+            source, target, in_step, rng, REWEIGHTING, RESTORING
+        )
         return cls(problem, (axes[0] @ left, axes[1] @ right))
 
     def space(self, words: int | None = None) -> SharedSpace:
@@ -57,10 +61,3 @@ class Maps:
         source, target = self.problem.normalised
         left, right = self.matrices
         return SharedSpace.of(multiply(source[:words], left), multiply(target[:words], right))
-
-
-def mutual_best(source: Floats, target: Floats) -> tuple[Indices, Indices]:
-    """Each source's best target by CSLS, and the (k, 2) pairs that are also their target's best."""
-    targets, sources = best_both_ways(source, target)
-    rows = np.flatnonzero(sources[targets] == np.arange(len(targets)))
-    return targets, np.column_stack([rows, targets[rows]])

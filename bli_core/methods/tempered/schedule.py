@@ -1,4 +1,4 @@
-"""The tempered method's settings. No numerics are imported here, so the registry can read them."""
+"""The annealing schedules of the tempered method. docs/tempered.md has the equations."""
 
 from dataclasses import dataclass, replace
 
@@ -8,9 +8,9 @@ class Phase:
     """A run of annealing steps on the `words` most frequent words a side, beside the seeds.
 
     `dimensions` and `inverse_temperature` grow geometrically from the first value to the second.
-    Singular values are raised to `space_power` in each space and to `map_power` in the map.
-    The weights are those of a seed against one word, and of the two priors. `own_share` is how
-    much of a word's vote for its own last match is taken away.
+    Singular values are raised to `space_power` in each space and to `map_power` in the map XᵀPY.
+    The weights are those of a seed against one word, and of the two priors. `own_share` is the
+    share of a word's own contribution to the map that is left out of its scores.
     """
 
     name: str
@@ -46,7 +46,7 @@ class Schedule:
 CLOSED_WORDS = 5000
 OPEN_WORDS = 4000
 REFINEMENT_WORDS = (6000, 8000, 11_000, 16_000)
-# The shared space stays nearly white, and its axes count by how well the two sides agree on them.
+# VecMap's reweighting and de-whitening powers, which are both 0.5 there.
 REWEIGHTING, RESTORING = 1.0, 0.15
 
 SEARCH = Phase(
@@ -63,11 +63,11 @@ SEARCH = Phase(
     profile_weight=0.5,
     own_share=1.0,
 )
-# The search can leave a whole topic, such as places, matched to another. In white spaces its axis
-# weighs no more than any other, so the remaining words can pull it free.
-LOOSENING = replace(
+# The search can match a whole topic, such as places, to the wrong topic. Full whitening gives that
+# topic's axis no more variance than any other, so the rest of the vocabulary can correct it.
+WHITENED_SEARCH = replace(
     SEARCH,
-    name="Loosening",
+    name="Whitened search",
     steps=18,
     dimensions=(80, 130),
     inverse_temperature=(4.0, 5.0),
@@ -78,8 +78,8 @@ LOOSENING = replace(
     # A smaller vocabulary would lose its whole matching.
     fewest_words=1000,
 )
-SHARPENING = Phase(
-    "Sharpening",
+COOLING = Phase(
+    "Cooling",
     words=CLOSED_WORDS,
     steps=8,
     dimensions=(130, 300),
@@ -95,14 +95,14 @@ SHARPENING = Phase(
 
 # Each retry leans on other evidence than the attempts that failed before it.
 ATTEMPTS = (
-    Schedule((SEARCH, LOOSENING, SHARPENING)),
-    # For spaces so unlike that the match needs a long search, and may not survive loosening.
-    Schedule((replace(SEARCH, steps=80, profile_weight=1.0), SHARPENING), profile_power=0.1),
+    Schedule((SEARCH, WHITENED_SEARCH, COOLING)),
+    # For spaces so unlike that the match needs a long search, and may not survive whitening.
+    Schedule((replace(SEARCH, steps=80, profile_weight=1.0), COOLING), profile_power=0.1),
     # For vectors that are not in frequency order.
     Schedule(
         tuple(
             replace(phase, rank_weight=0.0)
-            for phase in (replace(SEARCH, steps=60), LOOSENING, SHARPENING)
+            for phase in (replace(SEARCH, steps=60), WHITENED_SEARCH, COOLING)
         ),
         profile_power=1.0,
     ),
@@ -110,7 +110,7 @@ ATTEMPTS = (
     Schedule(
         (
             replace(SEARCH, steps=80, seed_weight=12.0, rank_weight=0.5, profile_weight=0.0),
-            SHARPENING,
+            COOLING,
         ),
         start_weight=0.0,
     ),

@@ -1,7 +1,7 @@
 """Dense soft matchings.
 
 The sparse transport kernel keeps the few entries near each row's largest. The plans of annealing
-are too warm for that, and need only rough balance, as the next step corrects it.
+are too spread out for that, and need only rough balance, as the next step corrects it.
 """
 
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ class SoftPlan:
         sums = multiply(self.kernel, weighted)
         return sums[:, :-1] / sums[:, -1:]
 
-    def favourites(self) -> tuple[Indices, Indices]:
+    def best_and_mutual(self) -> tuple[Indices, Indices]:
         """Each row's heaviest column, and the (k, 2) pairs that are also their column's."""
 
         def peaks(rows: slice) -> tuple[Indices, Floats, Floats]:

@@ -1,4 +1,4 @@
-"""The tempered method from start to end: anneal, judge, try again if need be, refine."""
+"""The tempered method from start to end: anneal, check, try again if need be, refine."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,21 +8,22 @@ import numpy as np
 from bli_core.arrays import Indices
 from bli_core.kernels.assignment import assign
 from bli_core.kernels.scores import Scores
-from bli_core.methods.goat_paper.graph_matching import NO_PAIRS
-from bli_core.methods.goat_paper.nodes import Nodes
-from bli_core.methods.problem import Alignment, Problem, Round
-from bli_core.methods.retrieval_paper.spaces import linear_alignment
+from bli_core.methods.alignment import Alignment, Round
+from bli_core.methods.common.nodes import Nodes
+from bli_core.methods.problem import Problem
+from bli_core.methods.seeds import NO_PAIRS
 from bli_core.methods.tempered.annealing import Annealer, AnnealingStep
-from bli_core.methods.tempered.refinement import Maps, mutual_best
+from bli_core.methods.tempered.refinement import Maps
 from bli_core.methods.tempered.schedule import (
-    ATTEMPTS,
     CLOSED_WORDS,
     OPEN_WORDS,
     Schedule,
     refinement_words,
 )
-from bli_core.methods.tempered.verdict import JUDGED_WORDS, Verdict, judge
+from bli_core.methods.tempered.verdict import judge
 from bli_core.progress import Progress, part
+from bli_core.retrieval.criterion import CRITERION_WORDS, Verdict
+from bli_core.retrieval.pairs import forward_pairs, mutual_pairs
 
 ROUNDS_PER_PHASE = 6
 
@@ -37,10 +38,6 @@ class Attempt:
     last_step: AnnealingStep | None
 
 
-def tempered(problem: Problem, rng: np.random.Generator, progress: Progress) -> Alignment:
-    return solve(problem, ATTEMPTS, rng, progress)
-
-
 def solve(
     problem: Problem, schedules: Sequence[Schedule], rng: np.random.Generator, progress: Progress
 ) -> Alignment:
@@ -49,16 +46,19 @@ def solve(
     nodes = Nodes.of(problem, CLOSED_WORDS if problem.closed else OPEN_WORDS)
     annealer = Annealer(nodes)
     words = max(len(problem.source), len(problem.target))
-    refinements = refinement_words(words, len(nodes), problem.closed)
+    refinements = refinement_words(words, len(nodes), bool(problem.closed))
     annealed = 0.5 if refinements else 0.95
     best, tried = _best_attempt(problem, annealer, schedules, rng, part(progress, 0, annealed))
     if refinements:
         best = _refined(best, annealer, refinements, rng, part(progress, annealed, 0.95))
     progress(0.95, "Finishing")
     notes = _notes(best.verdict, tried, len(problem.seeds))
-    return replace(
-        linear_alignment(problem.normalisers, best.maps.matrices, notes, best.verdict.sound),
-        permutation=_permutation(problem, nodes, best) if problem.closed else None,
+    return Alignment.linear(
+        problem.normalisers,
+        best.maps.matrices,
+        notes=notes,
+        converged=best.verdict.sound,
+        permutation=_permutation(problem, nodes, best) if problem.wants_permutation else None,
         rounds=best.rounds,
         collapsed=best.verdict.collapsed,
     )
@@ -96,12 +96,13 @@ def _attempt(
         progress(done / steps, f"{step.phase.name}, step {step.number + 1}")
         remaining = step.phase.steps - 1 - step.number
         if remaining % max(step.phase.steps // ROUNDS_PER_PHASE, 2) == 0:
-            columns, mutual = step.plan.favourites()
-            forward = np.column_stack([np.arange(len(columns)), columns])
-            answers, passed = (nodes.in_rows(each + nodes.seeded) for each in (forward, mutual))
-            rounds.append(_round(problem, step.phase.name, passed, *answers.T))
-    maps = Maps.fitted(problem, annealer.spectra, rounds[-1].passed if rounds else NO_PAIRS, rng)
-    return Attempt(maps, _judged(maps), tuple(rounds), step)
+            columns, mutual = step.plan.best_and_mutual()
+            passed, answers = (
+                nodes.in_rows(each + nodes.seeded) for each in (mutual, forward_pairs(columns))
+            )
+            rounds.append(Round.of(step.phase.name, passed, answers, len(problem.source)))
+    maps = Maps.fitted(problem, annealer.axes, rounds[-1].passed if rounds else NO_PAIRS, rng)
+    return Attempt(maps, _verdict(maps), tuple(rounds), step)
 
 
 def _refined(
@@ -116,22 +117,17 @@ def _refined(
     for done, words in enumerate(vocabularies):
         progress(done / len(vocabularies), f"Refining on {words:,} words")
         space = maps.space(words)
-        targets, mutual = mutual_best(space.source, space.target)
-        rounds.append(_round(problem, "Refinement", mutual, np.arange(len(targets)), targets))
+        targets, sources = space.best_both_ways()
+        mutual = mutual_pairs(targets, sources)
+        rounds.append(Round.of("Refinement", mutual, forward_pairs(targets), len(problem.source)))
         cosines = space.similarities(mutual[:, 0], mutual[:, 1], "cosine")
         surest_first = mutual[np.argsort(-cosines, kind="stable")]
-        maps = Maps.fitted(problem, annealer.spectra, surest_first, rng, ranked=True)
-    return replace(attempt, maps=maps, verdict=_judged(maps), rounds=tuple(rounds))
+        maps = Maps.fitted(problem, annealer.axes, surest_first, rng, ranked=True)
+    return replace(attempt, maps=maps, verdict=_verdict(maps), rounds=tuple(rounds))
 
 
-def _judged(maps: Maps) -> Verdict:
-    return judge(maps.problem, maps.space(JUDGED_WORDS))
-
-
-def _round(problem: Problem, stage: str, passed: Indices, rows: Indices, best: Indices) -> Round:
-    predictions = np.full(len(problem.source), -1, np.int32)
-    predictions[rows] = best
-    return Round(stage, passed.astype(np.int32), predictions)
+def _verdict(maps: Maps) -> Verdict:
+    return judge(maps.problem, maps.space(CRITERION_WORDS))
 
 
 def _permutation(problem: Problem, nodes: Nodes, attempt: Attempt) -> Indices:

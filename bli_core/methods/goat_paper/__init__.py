@@ -1,1 +1,0 @@
-"""The systems of Marchisio et al. (EMNLP 2022)."""

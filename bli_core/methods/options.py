@@ -1,0 +1,54 @@
+"""The typed fields of a method, which are also its command-line flags and sidebar controls."""
+
+from dataclasses import Field, dataclass, field
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
+
+from bli_core.errors import InputError
+
+Value: TypeAlias = int | float | str
+PresetName: TypeAlias = Literal["fast", "paper"]
+T = TypeVar("T")
+
+
+def option(
+    default: T, help: str, *, bounds: tuple[float, float] = (0, 1e9), added: bool = False
+) -> T:
+    """Declare a field as an option. A `Literal` annotation gives its choices.
+
+    `added` marks one that its method once lacked. At its default it is left out of a run's
+    identifier, so that saved runs and sweeps still count.
+    """
+    return field(default=default, metadata={"help": help, "bounds": bounds, "added": added})
+
+
+@dataclass(frozen=True)
+class Option:
+    """A setting of the type of its default: one of `choices`, or a number within `bounds`."""
+
+    name: str
+    default: Value
+    help: str
+    choices: tuple[str, ...] = ()
+    bounds: tuple[float, float] = (0, 1e9)
+    added: bool = False
+
+    @classmethod
+    def of(cls, declared: Field[Any], annotation: object) -> "Option":
+        default: Any = declared.default
+        return cls(declared.name, default, choices=get_args(annotation), **declared.metadata)
+
+    def parse(self, given: Value) -> Value:
+        if self.choices:
+            if given not in self.choices:
+                raise InputError(f"{self.name} must be {' or '.join(self.choices)}, not {given}.")
+            return given
+        low, high = self.bounds
+        try:
+            number = float(given)
+        except (TypeError, ValueError):
+            number = float("nan")
+        whole = isinstance(self.default, int)
+        if not low <= number <= high or (whole and not number.is_integer()):
+            kind = "a whole number" if whole else "a number"
+            raise InputError(f"{self.name} must be {kind} from {low:g} to {high:g}, not {given}.")
+        return int(number) if whole else number

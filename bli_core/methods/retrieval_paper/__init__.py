@@ -1,1 +1,0 @@
-"""The baselines of Ding, Cao and Zhao (AAAI 2024)."""
