@@ -30,7 +30,6 @@ def check_run(run: Run) -> None:
     if (trace := alignment.trace) is not None:
         _require(_below(trace.source_nodes, rows) and _below(trace.target_nodes, columns))
         _check_steps(trace, (task.source.dimension, task.target.dimension))
-    run.method  # noqa: B018 - a method that this version lacks has its own message
 
 
 def _check_steps(trace: Trace, dimensions: tuple[int, int]) -> None:
