@@ -1,10 +1,16 @@
 """List, export, import, repeat and delete saved runs."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
 from bli_app.commands.outputs import reserved
+from bli_app.commands.terminal import clear_progress, stderr_progress
+from bli_core import SavedRuns, read_run, run_method, write_run
+from bli_core.atomic import atomic_write
+from bli_core.evaluation.report import marked
+from bli_core.storage.run_exports import write_aligned_vectors, write_mapping
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bli_core import SavedRuns, write_run
-    from bli_core.atomic import atomic_write
-    from bli_core.storage.run_exports import write_aligned_vectors, write_mapping
-
     saved = SavedRuns()
     if arguments.action == "export":
         writers = {"vectors": write_aligned_vectors, "mapping": write_mapping}
@@ -42,23 +44,19 @@ def run(arguments: argparse.Namespace) -> int:
     elif arguments.action == "delete":
         saved.delete(arguments.id)
     else:
+        for problem in saved.workspace.problems():
+            print(problem, file=sys.stderr)
         for each in saved.listings():
             print(each.id, each.problem or f"{each.saved}  {_described(each.summary)}", sep="  ")
     return 0
 
 
 def _described(summary: dict[str, Any]) -> str:
-    from bli_core.evaluation.report import marked
-
     line = "{source} to {target}, {protocol}, {method}, {seeds} seeds, P@1 {p_at_1:.1f}"
     return marked(line.format(**summary), summary["collapsed"])
 
 
 def _repeat(path: Path) -> None:
-    from bli_app.commands.terminal import clear_progress, stderr_progress
-    from bli_core import read_run, run_method
-    from bli_core.evaluation.report import marked
-
     saved = read_run(path)
     again = run_method(saved.task, saved.settings, stderr_progress())
     clear_progress()

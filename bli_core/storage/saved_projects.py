@@ -6,6 +6,7 @@ import json
 import time
 import zipfile
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -13,14 +14,14 @@ from typing import Any
 
 import numpy as np
 
-from bli_core.errors import InputError
 from bli_core.inputs.bundled import bundled_languages
 from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.decisions import Decision, listed_seeds
 from bli_core.lexicon.entries import Lexicon
 from bli_core.lexicon.ranking import Ranking
+from bli_core.storage.archives import HEAD, opened_archive, read_array
 from bli_core.storage.database import to_json
-from bli_core.storage.store import DAMAGE, HEAD, require_format, stored_name, vectors_file
+from bli_core.storage.store import stored_name, vectors_file
 from bli_core.storage.workspace import Workspace
 
 LEXICON_FORMAT = 1
@@ -86,35 +87,21 @@ class SavedProject:
             self.workspace.require_room(max(len(content) - earlier, 0), sides)
             for side in sides:
                 store.keep_vectors(side)
-            self.index_lexicon(
-                store.keep_file(lexicon_file(content), content), head, time.time_ns()
-            )
+            store.keep_file(file := lexicon_file(content), content)
+            self.index_lexicon(file, head, time.time_ns())
 
     def read_lexicon(self, path: Path, at_hand: Iterable[Vectors] = ()) -> Lexicon:
         """The build at `lexicon_path`. Vectors that are `at_hand` are not read again."""
         known = {(each.name, each.digest): each for each in at_hand}
-        try:
-            head = read_lexicon_head(path)
+        with opened_lexicon(path) as (archive, head):
             source, target = (
                 known.get((name, digest)) or self.workspace.store.vectors(digest).named(name)
                 for name, digest in zip(head["languages"], head["vectors"], strict=True)
             )
-            with zipfile.ZipFile(path) as archive:
-                # Read whole, so that the checksum is tested before NumPy trusts the header.
-                arrays = {
-                    name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
-                    for name in archive.namelist()
-                    if name != HEAD
-                }
+            members = set(archive.namelist()) - {HEAD}
+            arrays = {name.removesuffix(".npy"): read_array(archive, name) for name in members}
             fields = head["ranking"] | arrays | {"notes": tuple(head["ranking"]["notes"])}
             return Lexicon(source, target, Ranking(**fields))
-        except InputError:
-            raise
-        except DAMAGE as error:
-            raise InputError(
-                "The saved dictionary cannot be read. Build it again: the known pairs and the "
-                "decisions are kept apart from it."
-            ) from error
 
     def delete(self) -> None:
         with self.workspace.store.transaction() as db:
@@ -130,11 +117,11 @@ class SavedProject:
         store = self.workspace.store
         with store.transaction() as db:
             self._touch(changed)
-            sides = [store.index_file(vectors_file(digest)) for digest in head["vectors"]]
+            files = map(store.index_file, [file, *map(vectors_file, head["vectors"])])
             db.execute(
                 "UPDATE projects SET words = ?, file = ?, source_vectors = ?, target_vectors = ? "
                 + _OF_PROJECT,
-                (head["words"], file, *sides, *self._key),
+                (head["words"], *files, *self._key),
             )
 
     @property
@@ -187,11 +174,12 @@ def lexicon_file(content: bytes) -> str:
     return stored_name("lexicons", hashlib.sha256(content).hexdigest()[:20], ".npz")
 
 
-def read_lexicon_head(path: Path) -> dict[str, Any]:
-    with zipfile.ZipFile(path) as archive:
-        head: dict[str, Any] = json.loads(archive.read(HEAD))
-    require_format(head["format"], "The saved dictionary", LEXICON_FORMAT)
-    return head
+def opened_lexicon(path: Path) -> AbstractContextManager[tuple[zipfile.ZipFile, dict[str, Any]]]:
+    if_damaged = (
+        "The saved dictionary cannot be read. Build it again: the known pairs and the decisions "
+        "are kept apart from it."
+    )
+    return opened_archive(path, LEXICON_FORMAT, if_damaged)
 
 
 @lru_cache(maxsize=32)

@@ -1,40 +1,30 @@
-"""The array files of a home, each kept once for as long as a row of the index refers to it."""
+"""A home's saved work: one SQLite index, and array files that last while a row refers to them."""
 
-import lzma
 import sqlite3
-import zipfile
-import zlib
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
 
 from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
 from bli_core.inputs.vectors import Vectors
-from bli_core.storage.database import Database, file_columns
+from bli_core.storage import database
+from bli_core.storage.archives import DAMAGE as DAMAGE
+from bli_core.storage.home import home
 from bli_core.storage.vector_cache import read_vector_file, write_vector_file
 
-HEAD = "head.json"
-# What zipfile, json and NumPy raise on a damaged file. RuntimeError is "it is encrypted".
-DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    OSError,
-    LookupError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-)
-
-
-def require_format(version: int, name: str, newest: int) -> None:
-    if version not in range(1, newest + 1):
-        raise InputError(
-            f"{name} is in format {version}, and this BLI Explorer reads format {newest}. "
-            "Upgrade it to open the file."
-        )
+# A small index is checked and backed up at every change, and a larger one once a minute.
+SMALL_INDEX_BYTES = 1_000_000
+BACKUP_SECONDS = 60
+_TRANSACTION: ContextVar[tuple[Path, sqlite3.Connection] | None] = ContextVar("open", default=None)
+_IN_MEMORY_LOCK = threading.Lock()
 
 
 def files_in(folder: Path, pattern: str) -> list[Path]:
@@ -55,8 +45,75 @@ def vectors_file(digest: str) -> str:
     return stored_name("vectors", digest, ".vectors")
 
 
-class Store(Database):
-    """A home's index and its files. Files are written inside a transaction, before their rows."""
+@dataclass(frozen=True)
+class Store:
+    """Each query and transaction opens its own connection, so any thread or process may use it."""
+
+    root: Path = field(default_factory=home)
+
+    @property
+    def index(self) -> Path:
+        return self.root / "index.sqlite"
+
+    @property
+    def backup(self) -> Path:
+        return self.root / "index.backup.sqlite"
+
+    def query(self, sql: str, *values: object) -> list[Any]:
+        """The rows of a SELECT. Reading creates no home, and needs none that can be written."""
+        from bli_core.storage.rebuilding import mend_for_reading  # It imports this module.
+
+        if db := self._open_transaction():
+            return db.execute(sql, values).fetchall()
+        with suppress(OSError, InputError, *database.CORRUPTION), database.opened(self.index) as db:
+            return db.execute(sql, values).fetchall()
+        if in_memory := mend_for_reading(self):
+            with _IN_MEMORY_LOCK:
+                return in_memory.execute(sql, values).fetchall()
+        with database.opened(self.index) as db:
+            return db.execute(sql, values).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """Change all or nothing, one writer at a time. Queries and transactions inside it join it.
+
+        A home that is full or cannot be written raises `OSError`.
+        """
+        from bli_core.storage.rebuilding import mend
+
+        if db := self._open_transaction():
+            yield db
+            return
+        with self.lock():
+            if backing_up := self._backup_is_due():
+                mend(self)
+            try:
+                with database.opened(self.index) as db, self.using(db):
+                    with self._committed(db):
+                        yield db
+                    if backing_up:
+                        with suppress(OSError):
+                            database.save_as(db, self.backup)
+            except database.CORRUPTION as error:
+                if not mend(self):
+                    raise
+                raise InputError(
+                    "The index of saved work was damaged, and has been restored. Try again."
+                ) from error
+
+    def lock(self) -> FileLock:
+        """SQLite's own lock would cover neither the array files nor replacing the index."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.root / "lock")
+
+    @contextmanager
+    def using(self, db: sqlite3.Connection) -> Iterator[None]:
+        """Send this thread's queries and transactions to `db`."""
+        token = _TRANSACTION.set((self.root, db))
+        try:
+            yield
+        finally:
+            _TRANSACTION.reset(token)
 
     def locked(self) -> AbstractContextManager[sqlite3.Connection]:
         return self.transaction()
@@ -64,19 +121,17 @@ class Store(Database):
     def vectors(self, digest: str) -> Vectors:
         return read_vector_file(self.root / vectors_file(digest))
 
-    def keep_vectors(self, vectors: Vectors) -> str:
+    def keep_vectors(self, vectors: Vectors) -> None:
         """Write them unless a sound copy is there. Their name stays with whoever refers to them."""
-        file = vectors_file(vectors.digest)
         try:
             self.vectors(vectors.digest)
         except InputError:
-            write_vector_file(vectors.named("", ()), self.root / file)
-        return self.index_file(file)
+            write_vector_file(vectors.named("", ()), self.root / vectors_file(vectors.digest))
 
-    def keep_file(self, file: str, content: bytes | memoryview) -> str:
+    def keep_file(self, file: str, content: bytes | memoryview) -> None:
+        """Write a file. It is deleted again unless the same transaction gives it a row."""
         with atomic_write(self.root / file) as opened:
             opened.write(content)
-        return self.index_file(file)
 
     def index_file(self, file: str) -> str:
         """Let rows refer to a file, which may have gone missing. Returns its name."""
@@ -87,20 +142,33 @@ class Store(Database):
             db.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", (file, size))
         return file
 
-    def unindexed_files(self) -> Iterator[Path]:
+    def unindexed_files(self) -> list[Path]:
         indexed = {file for (file,) in self.query("SELECT path FROM files")}
-        for path in files_in(self.root, "store/*/*"):
-            if f"store/{path.parent.name}/{path.name}" not in indexed:
-                yield path
+        stored = files_in(self.root, "store/*/*")
+        return [path for path in stored if "/".join(path.parts[-3:]) not in indexed]
 
-    def _before_commit(self, db: sqlite3.Connection) -> None:
-        used = (f"SELECT {column} FROM {table}" for table, column in file_columns())
-        unused = " EXCEPT ".join(["SELECT path FROM files", *used])
-        db.execute(f"DELETE FROM files WHERE path IN ({unused})")
+    def _open_transaction(self) -> sqlite3.Connection | None:
+        root, db = _TRANSACTION.get() or (None, None)
+        return db if root == self.root else None
 
-    def _after_transaction(self, db: sqlite3.Connection) -> None:
-        """Delete what is no longer used, and what a failed or killed writer left."""
-        with self.using(db):
+    def _backup_is_due(self) -> bool:
+        with suppress(FileNotFoundError):
+            small = self.index.stat().st_size < SMALL_INDEX_BYTES
+            return small or abs(time.time() - self.backup.stat().st_mtime) > BACKUP_SECONDS
+        return True
+
+    @contextmanager
+    def _committed(self, db: sqlite3.Connection) -> Iterator[None]:
+        """Afterwards, delete the files that no row needs, with any that a failed writer left."""
+        # The journal keeps its room on disk, so that a full disk still allows deleting.
+        db.execute("PRAGMA journal_mode = PERSIST")
+        try:
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                yield
+                unused = " EXCEPT ".join(["SELECT path FROM files", *database.file_queries()])
+                db.execute(f"DELETE FROM files WHERE path IN ({unused})")
+        finally:
             for path in self.unindexed_files():
                 # Windows keeps a file that is mapped into memory. The next writer tries again.
                 with suppress(OSError):

@@ -15,7 +15,7 @@ from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import format_size
 from bli_core.inputs.spelling import caseless
 from bli_core.inputs.vectors import Vectors
-from bli_core.storage.database import columns, file_columns, to_json
+from bli_core.storage.database import file_queries, owned_tables, to_json
 from bli_core.storage.store import Store, vectors_file
 
 BUNDLED = "bundled"
@@ -77,8 +77,7 @@ class Workspace:
         lengths = [
             f"SELECT {' + '.join(f'total(length(CAST({name} AS BLOB)))' for name in names)} "
             f"FROM {table} WHERE owner = ?1"
-            for table, names in columns().items()
-            if "owner" in names
+            for table, names in owned_tables().items()
         ]
         rows = self.store.query(" UNION ALL ".join(lengths), self.owner)
         return int(sum(size for (size,) in rows)) + sum(self._files().values())
@@ -116,6 +115,9 @@ class Workspace:
     def problems(self) -> list[str]:
         """What could not be migrated, and what damage to the index may have lost."""
         return [message for (message,) in self._select("message FROM problems")]
+
+    def report(self, problem: str) -> None:
+        self._change("INSERT INTO problems VALUES (?, ?)", problem)
 
     def dismiss_problems(self) -> None:
         self._change("DELETE FROM problems WHERE owner = ?")
@@ -252,10 +254,8 @@ class Workspace:
 
     def _files(self) -> dict[str, int]:
         """The size of each file that this workspace's rows refer to."""
-        used = (
-            f"SELECT {column} FROM {table} WHERE owner = ?1" for table, column in file_columns()
-        )
-        sql = f"SELECT path, bytes FROM files WHERE path IN ({' UNION '.join(used)})"
+        used = " UNION ".join(f"{query} WHERE owner = ?1" for query in file_queries())
+        sql = f"SELECT path, bytes FROM files WHERE path IN ({used})"
         return dict(self.store.query(sql, self.owner))
 
     def _select(self, what: str) -> list[Any]:

@@ -1,12 +1,18 @@
 """A little saved work, and checks that it is whole."""
 
+import os
+import sys
+from contextlib import contextmanager
+
 import numpy as np
+import pytest
 from planted import planted_languages, planted_task
 
 from bli_core import SavedRuns, Settings, run_method, summarise
 from bli_core.evaluation.protocols import closed_task
 
 SHAPE = {"words": 30, "dimension": 4}
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX.")
 
 
 def fill(workspace, method="goat"):
@@ -43,3 +49,20 @@ def assert_whole(workspace, run):
 def files_under(home):
     """The array files, with any that are half written."""
     return sorted([*home.glob("store/*/*"), *home.glob("*.partial")])
+
+
+@contextmanager
+def permissions(folder, folder_mode, file_mode):
+    """The folder as someone sees it who has only these rights. They do not bind root."""
+    paths = [*folder.rglob("*"), folder]
+    modes = [folder_mode if path.is_dir() else file_mode for path in paths]
+    for path, mode in zip(paths, modes, strict=True):
+        path.chmod(mode)
+    user = os.geteuid()
+    os.seteuid(user or 65534)
+    try:
+        yield
+    finally:
+        os.seteuid(user)
+        for path in reversed(paths):
+            path.chmod(0o700)

@@ -7,11 +7,18 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from kept_work import assert_same, assert_whole, files_under, fill, other_run
+from kept_work import (
+    assert_same,
+    assert_whole,
+    files_under,
+    fill,
+    other_run,
+    permissions,
+    posix_only,
+)
 
 from bli_app.cli import main
 from bli_app.server import runs as served
@@ -178,24 +185,7 @@ def test_a_run_of_a_later_format_is_named_and_left_alone(own_home):
     assert path.exists()
 
 
-@contextmanager
-def permissions(folder, folder_mode, file_mode):
-    """The folder as someone sees it who has only these rights. They do not bind root."""
-    paths = [*folder.rglob("*"), folder]
-    modes = [folder_mode if path.is_dir() else file_mode for path in paths]
-    for path, mode in zip(paths, modes, strict=True):
-        path.chmod(mode)
-    user = os.geteuid()
-    os.seteuid(user or 65534)
-    try:
-        yield
-    finally:
-        os.seteuid(user)
-        for path in reversed(paths):
-            path.chmod(0o700)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX permissions.")
+@posix_only
 @pytest.mark.parametrize("readable", [True, False], ids=["read-only", "closed"])
 def test_a_home_that_cannot_be_written(monkeypatch, readable):
     with tempfile.TemporaryDirectory() as folder:

@@ -85,6 +85,13 @@ def test_another_person_opens_and_repeats_an_export(tmp_path, monkeypatch, capsy
     np.testing.assert_array_equal(run_of(code.python).result.candidates, run.result.candidates)
 
 
+def test_a_run_opens_without_its_method():
+    run = replace(other_run(), settings=Settings("from-another-version", {"rate": float("inf")}))
+    SavedRuns().save(run)
+    assert [each.summary["method"] for each in SavedRuns().listings()] == [run.settings.method]
+    assert_same(SavedRuns().open(run.id), run)
+
+
 def test_gensim_finds_the_same_neighbours_in_the_aligned_vectors(tmp_path):
     gensim = pytest.importorskip("gensim.models")
     run = run_method(planted_task(noise=0.8), Settings("procrustes", retrieval=Retrieval("cosine")))
