@@ -17,11 +17,11 @@ from bli_app.figures.style import (
     literals,
     method_colour,
 )
-from bli_core.analysis.tour.candidates import TEST_WORDS, Flattery
+from bli_core.analysis.tour.candidates import TEST_WORDS, ListScores
 from bli_core.analysis.tour.few_seeds import SeedFit
 from bli_core.analysis.tour.first_step import FirstStep
 from bli_core.analysis.tour.hubs import Choices
-from bli_core.analysis.tour.shapes import ANGLES, Likeness, Pictures
+from bli_core.analysis.tour.shapes import ANGLES, CosineLikeness, Pictures
 from bli_core.analysis.tour.word_graph import WordGraphs
 from bli_core.arrays import Floats, Indices
 
@@ -64,7 +64,7 @@ def gap_curve(pictures: Pictures, degrees: int) -> go.Figure:
     ).update_traces(cliponaxis=False)
 
 
-def cosine_cloud(likeness: Likeness, names: tuple[str, str]) -> go.Figure:
+def cosine_cloud(likeness: CosineLikeness, names: tuple[str, str]) -> go.Figure:
     x, y = likeness.sample
     cloud = go.Scatter(
         x=x,
@@ -97,10 +97,10 @@ def seed_curves(fits: Mapping[int, SeedFit], seeds: int, other: int) -> go.Figur
     return _along(curves, seeds, "Seeds", "Percent")
 
 
-def list_curves(flattery: Flattery, size: int) -> go.Figure:
-    sizes, each = list(flattery.by_size), flattery.by_size.values()
+def list_curves(scores: ListScores, size: int) -> go.Figure:
+    sizes, each = list(scores.by_size), scores.by_size.values()
     strict, lenient = [s.strict.percent for s in each], [s.lenient.percent for s in each]
-    matched = _curve("One-to-one", [TEST_WORDS], [flattery.matched.percent], ACCENT, "star")
+    matched = _curve("One-to-one", [TEST_WORDS], [scores.matched.percent], ACCENT, "star")
     curves = [
         _curve("Nearest word", sizes, strict, _PROCRUSTES),
         _curve("Any listed", sizes, lenient, NEUTRAL, "square", "dot"),

@@ -1,14 +1,15 @@
 """Finding, computing and saving runs on behalf of browsers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
+from typing import TypeVar, cast
 
 import numpy as np
 
 from bli_app.server import memo
 from bli_app.server.failures import write_failure
 from bli_app.server.jobs import Job
-from bli_app.server.worker import Worker
+from bli_app.server.worker import Worker, without_progress
 from bli_core.errors import InputError
 from bli_core.evaluation.run import Result, Run, Settings, run_method
 from bli_core.evaluation.task import Task
@@ -20,6 +21,8 @@ from bli_core.retrieval.space import SharedSpace
 from bli_core.storage.saved_runs import SavedRuns, stored_run
 from bli_core.storage.store import Store
 from bli_core.storage.workspace import Workspace
+
+T = TypeVar("T")
 
 
 def load_kernels() -> None:
@@ -36,6 +39,20 @@ RUNS = Worker(warm_up=load_kernels)
 # Workers of their own, so that a slow picture holds up no run, and neither holds up a slider.
 PICTURES = Worker()
 LESSONS = Worker(warm_up=load_kernels)
+
+
+def computed(function: Callable[..., T], *arguments: Hashable) -> T:
+    """A pure function's result, from the cache or else from the lessons' worker. This waits for it,
+    so it is for a fit that takes a moment and follows a slider."""
+    key = (function, memo.key_of(arguments))
+
+    def in_worker() -> T:
+        job = Job(key, function.__name__, partial(without_progress, function, *arguments), LESSONS)
+        if (job := job.wait()).error is not None:
+            raise InputError(job.error)
+        return cast(T, job.result)
+
+    return memo.remember(key, in_worker)
 
 
 def find_run(task: Task, settings: Settings) -> Run | None:

@@ -82,6 +82,10 @@ class Worker:
         return cast(T, answer[1])
 
 
+def without_progress(function: Callable[..., T], *arguments: Any, progress: Progress) -> T:
+    return function(*arguments)
+
+
 def explain(error: Exception) -> str:
     """What a page may say of an error. One that is not the user's to mend goes to the log."""
     if isinstance(error, InputError):

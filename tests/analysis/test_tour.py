@@ -13,7 +13,6 @@ from scipy.stats import pearsonr
 from streamlit.testing.v1 import AppTest
 from threadpoolctl import threadpool_limits
 
-from bli_app.sections.learn import broad_topics
 from bli_app.sections.learn import candidates as scores_chapter
 from bli_app.sections.learn import few_seeds as seeds_chapter
 from bli_app.sections.learn import hubs as hubs_chapter
@@ -21,7 +20,10 @@ from bli_app.sections.learn import shapes as shapes_chapter
 from bli_app.sections.learn import soft_steps as steps_chapter
 from bli_app.sections.learn import word_graph as graphs_chapter
 from bli_app.sections.learn.tour import CHAPTERS
+from bli_app.server.runs import computed
+from bli_core import GOAT, SGM, Procrustes
 from bli_core.analysis.tour import candidates, few_seeds, first_step, hubs, shapes, word_graph
+from bli_core.analysis.tour.whitening import whitened_fit
 from bli_core.analysis.tour.words import PAIRS, SEEDS, TourWords
 from bli_core.evaluation.run import run_method
 from bli_core.inputs.bundled import bundled_languages, bundled_partners
@@ -38,7 +40,7 @@ def one_thread():
 
 
 @pytest.fixture(scope="module", params=DIRECTIONS, ids="-".join)
-def lexicon(request):
+def tour(request):
     return TourWords(*request.param)
 
 
@@ -47,8 +49,8 @@ def example():
     return TourWords("en", "de")
 
 
-def scipy_rotation(lexicon, seeds=SEEDS):
-    return orthogonal_procrustes(*(side.astype(float) for side in lexicon.vectors(slice(seeds))))[0]
+def scipy_rotation(tour, seeds=SEEDS):
+    return orthogonal_procrustes(*(side.astype(float) for side in tour.vectors(slice(seeds))))[0]
 
 
 def csls(cosines):
@@ -100,12 +102,12 @@ def test_swapped_words_take_their_cosines_along(example):
 
 
 def test_the_first_hard_step_is_the_best_assignment(example):
-    task = first_step.small_task(example)
+    task = example.small_task()
     (x, y), (seed_rows, seed_columns) = task.problem().normalised, task.seeds.T
     rows, columns = task.gold.T
     start = x[seed_rows].T @ y[seed_columns] + np.outer(x[rows].sum(0), y[columns].mean(0))
     chosen = columns[linear_sum_assignment(x[rows] @ start @ y[columns].T, maximize=True)[1]]
-    runs = run_method(task, "sgm"), steps_chapter.goat_run(task, 100)
+    runs = [first_step.small_run(example, each) for each in (SGM(), GOAT(regularisation=100))]
     for place in (10, 200, 600):
         step = first_step.first_step(*runs, task.source.words[rows[place]])
         assert step.answer == task.target.words[columns[place]]
@@ -116,20 +118,20 @@ def test_the_first_hard_step_is_the_best_assignment(example):
 def test_the_penalty_runs_from_cosine_to_csls(example, penalty, similarity):
     space = hubs.frequent_space(example)
     scores = similarity(space.source @ space.target.T)
-    choices = hubs.first_choices(example, space, penalty)
+    choices = hubs.first_choices(example, penalty)
     assert (choices.forward == scores.argmax(axis=1)).all()
     assert (choices.backward == scores.argmax(axis=0)).all()
     mutual = scores.max(axis=1) == scores.max(axis=0)[scores.argmax(axis=1)]
-    assert choices.accuracy(returning=True).total == (mutual & choices.judged).sum()
+    assert choices.accuracy(returning=True).total == (mutual & choices.tested).sum()
 
 
 def test_list_scores_agree_with_scipy(example):
     rows, answers = example.pairs[SEEDS:].T
     cosines = example.source.matrix[rows] @ scipy_rotation(example) @ example.target.matrix.T
-    flattery = candidates.score_lists(example)
-    assert flattery.by_size[16_000].strict.right == (cosines.argmax(axis=1) == answers).sum()
+    scores = candidates.score_lists(example)
+    assert scores.by_size[16_000].strict.right == (cosines.argmax(axis=1) == answers).sum()
     matched = np.equal(*linear_sum_assignment(cosines[:, answers], maximize=True))
-    assert flattery.matched.right == matched.sum()
+    assert scores.matched.right == matched.sum()
 
 
 @pytest.mark.parametrize(
@@ -142,36 +144,36 @@ def test_the_example_stands_in_for_a_pair_that_is_not_bundled(source, expected):
         from bli_app.sections.learn.chapter import Lesson
 
         lesson = Lesson.on_view()
-        st.text(f"{lesson.lexicon.source_code}-{lesson.lexicon.target_code} {lesson.stands_in}")
+        st.text(f"{lesson.tour.source_code}-{lesson.tour.target_code} {lesson.stands_in}")
 
     page = AppTest.from_function(script, default_timeout=60)
     page.session_state["source"], page.session_state["target"] = source, "ru"
     assert page.run().text[0].value == expected
 
 
-def test_claim_the_shapes_are_alike(lexicon):
-    assert len(lexicon.pairs) == PAIRS
-    correlation = shapes.cosine_likeness(lexicon).correlation
+def test_claim_the_shapes_are_alike(tour):
+    assert len(tour.pairs) == PAIRS
+    correlation = shapes.cosine_likeness(tour).correlation
     assert correlation > 0.25
-    for word in ["", *lexicon.words(np.arange(0, PAIRS, 150))[0]]:
-        pictures = shapes.draw_apart(lexicon, word)
+    for word in ["", *tour.words(np.arange(0, PAIRS, 150))[0]]:
+        pictures = shapes.draw_apart(tour, word)
         best = pictures.best_angle
         assert pictures.gap(best) < 0.75 * pictures.chance_gap < pictures.gap(0)
         said = [d for d in shapes.ANGLES if "That is" in shapes_chapter.finding(pictures, d, 0)]
         assert said == [best]
 
 
-def test_claim_few_seeds_fit_themselves_and_little_else(lexicon):
-    fits = few_seeds.seed_fits(lexicon)
+def test_claim_few_seeds_fit_themselves_and_little_else(tour):
+    fits = few_seeds.seed_fits(tour)
     assert fits[10].on_seeds.percent >= 80
     assert fits[10].on_test.percent < fits[SEEDS].on_test.percent / 4
     for seeds, fit in fits.items():
         assert ("pin down all" in seeds_chapter.finding(fits, seeds, 300)) == (fit.spanned > 99.99)
 
 
-def test_claim_the_right_pairing_keeps_links(lexicon):
-    for word in ["", *lexicon.words(np.arange(0, PAIRS, 150))[0]]:
-        graphs = word_graph.word_graphs(lexicon, word)
+def test_claim_the_right_pairing_keeps_links(tour):
+    for word in ["", *tour.words(np.arange(0, PAIRS, 150))[0]]:
+        graphs = word_graph.word_graphs(tour, word)
         assert graphs.shared(18) > max(graphs.shared_by_chance(18), graphs.swapped(3).shared(18))
         for links in graphs_chapter.LINKS:
             for swaps in range(1, len(word_graph.SWAPS) + 1):
@@ -179,11 +181,10 @@ def test_claim_the_right_pairing_keeps_links(lexicon):
                 assert ("down from" in graphs_chapter.finding(graphs, swaps, links)) == fell
 
 
-def test_claim_hard_steps_commit_and_soft_ones_hedge(lexicon):
-    task = first_step.small_task(lexicon)
-    hard, heaviest = run_method(task, "sgm"), []
+def test_claim_hard_steps_commit_and_soft_ones_hedge(tour):
+    hard, heaviest = first_step.small_run(tour, SGM()), []
     for regularisation in first_step.REGULARISATIONS:
-        soft = steps_chapter.goat_run(task, regularisation)
+        soft = first_step.small_run(tour, GOAT(regularisation=regularisation))
         step = first_step.first_step(hard, soft, "")
         assert sorted(step.hard) == [0] * (first_step.CANDIDATES - 1) + [1]
         heaviest.append(step.soft.max())
@@ -193,35 +194,43 @@ def test_claim_hard_steps_commit_and_soft_ones_hedge(lexicon):
     assert heaviest[-1] > 2 * heaviest[0]
 
 
-def test_claim_many_words_choose_the_same_hub(lexicon):
-    space = hubs.frequent_space(lexicon)
-    cosine, *others = (hubs.first_choices(lexicon, space, p) for p in hubs_chapter.PENALTIES)
-    biggest = hubs_chapter.shown_hubs(lexicon, cosine)
+def test_claim_many_words_choose_the_same_hub(tour):
+    cosine, *others = (hubs.first_choices(tour, p) for p in hubs_chapter.PENALTIES)
+    biggest = hubs_chapter.shown_hubs(tour, cosine)
     assert cosine.times_chosen[biggest].min() >= 5
     assert others[-1].times_chosen[biggest].sum() < cosine.times_chosen[biggest].sum()
     for now in (cosine, *others):
-        text = hubs_chapter.finding(lexicon, cosine, now, "")
+        text = hubs_chapter.finding(tour, cosine, now, "")
         back, lost = (round(now.accuracy(returning=side).percent) for side in (True, False))
         assert ("more often" in text, "less often" in text) == (back > lost, back < lost)
         rose = round(now.accuracy().percent) > round(cosine.accuracy().percent)
         assert ("rises" in text) == rose
 
 
-def test_claim_a_closed_vocabulary_flatters(lexicon):
-    flattery = candidates.score_lists(lexicon)
-    strict = [score.strict.right for score in flattery.by_size.values()]
+def test_claim_a_closed_vocabulary_flatters(tour):
+    scores = candidates.score_lists(tour)
+    strict = [score.strict.right for score in scores.by_size.values()]
     assert strict == sorted(strict, reverse=True)
-    assert flattery.matched.right > strict[0] > strict[-1]
-    full = flattery.by_size[len(lexicon.target)]
-    assert full.lenient.right < flattery.by_size[candidates.TEST_WORDS].lenient.right
-    assert f"**{full.strict.percent:.0f}%**" in scores_chapter.finding(flattery, 16_000)
+    assert scores.matched.right > strict[0] > strict[-1]
+    full = scores.by_size[len(tour.target)]
+    assert full.lenient.right < scores.by_size[candidates.TEST_WORDS].lenient.right
+    assert f"**{full.strict.percent:.0f}%**" in scores_chapter.finding(scores, 16_000)
 
 
-def test_claim_a_few_directions_rule_the_objective_until_they_are_flattened(lexicon):
-    task = first_step.small_task(lexicon)
-    (usual, before), (_, after) = (broad_topics.flattened_goat(task, p) for p in (1.0, 0.4))
-    assert usual.accuracy == run_method(task, "goat").accuracy
+def test_claim_a_few_directions_rule_the_objective_until_they_are_whitened(tour):
+    usual, whitened = (whitened_fit(tour, GOAT(), power) for power in (1.0, 0.4))
+    before, after = usual.shares, whitened.shares
+    assert usual.accuracy == run_method(tour.small_task(), "goat").accuracy
     assert before[9] > 33 and after[9] < before[9] / 2 and before[-1] == pytest.approx(100)
+
+
+def test_a_method_without_a_permutation_is_whitened_and_scored_too(example):
+    fit, run = whitened_fit(example, Procrustes()), run_method(example.small_task(), "procrustes")
+    assert (fit.accuracy, fit.collapsed, len(fit.shares)) == (run.accuracy, run.collapsed, 0)
+
+
+def test_a_fit_that_follows_a_slider_runs_in_another_process():
+    assert computed(os.getpid) != os.getpid()
 
 
 def numbers(text):

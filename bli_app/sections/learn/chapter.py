@@ -12,8 +12,8 @@ from bli_app.server.memo import memoised, remember
 from bli_app.server.tasks import EXAMPLE
 from bli_app.ui import session
 from bli_app.ui.widgets import chart
-from bli_core.analysis.tour.first_step import small_task
 from bli_core.analysis.tour.words import TourWords
+from bli_core.evaluation.task import Task
 from bli_core.inputs.bundled import bundled_partners
 
 
@@ -21,7 +21,7 @@ from bli_core.inputs.bundled import bundled_partners
 class Lesson:
     """The languages of the tour, and the selected word, which may be none of theirs."""
 
-    lexicon: TourWords
+    tour: TourWords
     word: str
     stands_in: bool = False
 
@@ -37,19 +37,23 @@ class Lesson:
         bundled = pair[1] in bundled_partners(pair[0])
         source, target = pair if bundled else (EXAMPLE.source, EXAMPLE.target)
         return cls(
-            remember(("lexicon", source, target), lambda: TourWords(source, target)),
+            remember(("tour", source, target), lambda: TourWords(source, target)),
             word,
             stands_in=not bundled,
         )
 
     @property
     def languages(self) -> tuple[str, str]:
-        codes = self.lexicon.source_code, self.lexicon.target_code
+        codes = self.tour.source_code, self.tour.target_code
         return session.language_name(codes[0]), session.language_name(codes[1])
 
     @property
+    def task(self) -> Task:
+        return memoised(TourWords.small_task)(self.tour)
+
+    @property
     def colours(self) -> tuple[str, str]:
-        return language_colours(memoised(small_task)(self.lexicon))
+        return language_colours(self.task)
 
 
 @dataclass(frozen=True)

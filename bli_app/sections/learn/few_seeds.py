@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import seed_curves
 from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
-from bli_app.server.memo import memoised
+from bli_app.server.runs import computed
 from bli_app.ui.widgets import linked
 from bli_core.analysis.tour.few_seeds import SEED_COUNTS, SeedFit, seed_fits
 from bli_core.analysis.tour.words import PAIRS
@@ -34,7 +34,7 @@ def finding(fits: Mapping[int, SeedFit], seeds: int, dimension: int) -> str:
 
 
 def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
-    dimension = lesson.lexicon.source.dimension
+    dimension = lesson.tour.source.dimension
     with text:
         st.markdown(
             "To find the turn we need some known translations, called **seeds**. "
@@ -46,7 +46,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
         )
         seeds = st.select_slider("Seeds", SEED_COUNTS, 25, **linked("tour_seeds", 25))
     with stage:
-        fits = memoised(seed_fits)(lesson.lexicon)
+        fits = computed(seed_fits, lesson.tour)
         tall_chart(
             seed_curves(fits, seeds, _other_count(seeds)),
             "tour-seeds",

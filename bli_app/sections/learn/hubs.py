@@ -5,10 +5,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import hub_bars, trip_bars
 from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
-from bli_app.server.memo import memoised
+from bli_app.server.runs import computed
 from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.hubs import largest_hubs
-from bli_core.analysis.tour.hubs import WORDS, Choices, first_choices, frequent_space
+from bli_core.analysis.tour.hubs import WORDS, Choices, first_choices
 from bli_core.analysis.tour.words import SEEDS, TourWords
 from bli_core.arrays import Indices
 
@@ -16,17 +16,13 @@ PENALTIES = (0.0, 0.25, 0.5, 0.75, 1.0)
 HUBS = 7
 
 
-def choices_at(lexicon: TourWords, penalty: float) -> Choices:
-    return first_choices(lexicon, memoised(frequent_space)(lexicon), penalty)
+def shown_hubs(tour: TourWords, by_cosine: Choices) -> Indices:
+    return largest_hubs(by_cosine.times_chosen, HUBS, tour.coarse.target)[0]
 
 
-def shown_hubs(lexicon: TourWords, by_cosine: Choices) -> Indices:
-    return largest_hubs(by_cosine.times_chosen, HUBS, lexicon.coarse.target)[0]
-
-
-def finding(lexicon: TourWords, by_cosine: Choices, now: Choices, word: str) -> str:
-    sources, targets = lexicon.source.words, lexicon.target.words
-    hub = shown_hubs(lexicon, by_cosine)[0]
+def finding(tour: TourWords, by_cosine: Choices, now: Choices, word: str) -> str:
+    sources, targets = tour.source.words, tour.target.words
+    hub = shown_hubs(tour, by_cosine)[0]
     before, after = by_cosine.times_chosen[hub], now.times_chosen[hub]
     text = f"By cosine, **{before} words choose “{plain(targets[hub])}”**"
     if now is not by_cosine:
@@ -38,10 +34,10 @@ def finding(lexicon: TourWords, by_cosine: Choices, now: Choices, word: str) -> 
     back, lost = (now.accuracy(returning=returning).percent for returning in (True, False))
     often = compared(back, lost, "less often than", "as often as", "more often than")
     text += f". Choices that come back are right {often} the rest: {back:.0f}% to {lost:.0f}%."
-    if (row := lexicon.source.find(word)) is None or row >= WORDS:
+    if (row := tour.source.find(word)) is None or row >= WORDS:
         return text
     there = now.forward[row]
-    coarse = lexicon.coarse
+    coarse = tour.coarse
     if (coarse.target[there] or coarse.source[now.backward[there]]) and not coarse.source[row]:
         return text
     trip = (sources[row], targets[there], sources[now.backward[there]])
@@ -50,7 +46,7 @@ def finding(lexicon: TourWords, by_cosine: Choices, now: Choices, word: str) -> 
 
 
 def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
-    lexicon = lesson.lexicon
+    tour = lesson.tour
     with text:
         st.markdown(
             "Once the spaces are aligned, each word chooses its nearest. But a word in a "
@@ -64,12 +60,12 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             label, PENALTIES[0], PENALTIES[-1], 0.0, PENALTIES[1], **linked("tour_penalty", 0.0)
         )
     with stage:
-        by_cosine = memoised(choices_at)(lexicon, 0.0)
-        now = memoised(choices_at)(lexicon, penalty) if penalty else by_cosine
-        hubs = shown_hubs(lexicon, by_cosine)
+        by_cosine = computed(first_choices, tour, 0.0)
+        now = computed(first_choices, tour, penalty) if penalty else by_cosine
+        hubs = shown_hubs(tour, by_cosine)
         left, right = st.columns([5, 4])
         with left:
-            words = [lexicon.target.words[hub] for hub in hubs]
+            words = [tour.target.words[hub] for hub in hubs]
             penalised = now.times_chosen[hubs] if penalty else None
             tall_chart(
                 hub_bars(words, by_cosine.times_chosen[hubs], penalised, lesson.colours[1]),
@@ -84,7 +80,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             tall_chart(
                 trip_bars(now, by_cosine if penalty else None), "tour-trips", "Round trips", guide
             )
-        st.markdown(finding(lexicon, by_cosine, now, lesson.word))
+        st.markdown(finding(tour, by_cosine, now, lesson.word))
 
 
 CHAPTER = Chapter(

@@ -28,7 +28,7 @@ def finding(pictures: Pictures, degrees: int, correlation: float) -> str:
 
 def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
     source, target = lesson.languages
-    pictures = memoised(draw_apart)(lesson.lexicon, lesson.word)
+    pictures = memoised(draw_apart)(lesson.tour, lesson.word)
     with text:
         st.markdown(
             f"The {source} and {target} vectors were trained apart, so their coordinates have "
@@ -44,7 +44,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
         best = {"tour_turn": pictures.best_angle}
         st.button("Find the best turn", on_click=lambda: st.session_state.update(best))
     with stage:
-        likeness = memoised(cosine_likeness)(lesson.lexicon)
+        likeness = memoised(cosine_likeness)(lesson.tour)
         left, right = st.columns([3, 2])
         with left:
             tall_chart(

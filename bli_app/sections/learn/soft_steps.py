@@ -1,22 +1,20 @@
 """Hard against soft steps."""
 
 import streamlit as st
+from bli_core.methods.goat import GOAT
+from bli_core.methods.sgm import SGM
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import share_text, step_shares
 from bli_app.figures.trajectories import by_step
 from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
 from bli_app.server.memo import memoised
+from bli_app.server.runs import computed
 from bli_app.ui.widgets import linked, plain
-from bli_core.analysis.tour.first_step import REGULARISATIONS, FirstStep, first_step, small_task
+from bli_core.analysis.tour.first_step import REGULARISATIONS, FirstStep, first_step, small_run
 from bli_core.analysis.trajectory import step_curves
 from bli_core.evaluation.report import marked
-from bli_core.evaluation.run import Run, Settings, run_method
-from bli_core.evaluation.task import Task
-
-
-def goat_run(task: Task, regularisation: int) -> Run:
-    return run_method(task, Settings("goat", {"regularisation": float(regularisation)}))
+from bli_core.evaluation.run import Run
 
 
 def finding(step: FirstStep, hard: Run, soft: Run) -> str:
@@ -35,7 +33,7 @@ def finding(step: FirstStep, hard: Run, soft: Run) -> str:
 
 
 def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
-    task = memoised(small_task)(lesson.lexicon)
+    task = lesson.task
     with text:
         st.markdown(
             "There are too many pairings to try, so both methods improve a guess in steps. At "
@@ -49,7 +47,8 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             label, REGULARISATIONS, 100, **linked("tour_sharpness", 100)
         )
     with stage:
-        hard, soft = memoised(run_method)(task, "sgm"), memoised(goat_run)(task, regularisation)
+        hard = computed(small_run, lesson.tour, SGM())
+        soft = computed(small_run, lesson.tour, GOAT(regularisation=regularisation))
         step = memoised(first_step)(hard, soft, lesson.word)
         left, right = st.columns(2)
         with left:

@@ -14,6 +14,9 @@ from bli_app.sections.learn import (
     word_graph,
 )
 from bli_app.sections.learn.chapter import Lesson
+from bli_app.server.runs import LESSONS
+from bli_app.ui.widgets import plain
+from bli_core.errors import InputError
 
 KEY = "chapter"
 CHAPTERS = {
@@ -44,7 +47,11 @@ def draw_chapter(name: str, lesson: Lesson) -> None:
     with st.container(key="tour", gap="xsmall"):
         st.header(f"{list(CHAPTERS).index(name) + 1}\\. {chapter.claim}", anchor=False)
         text, stage = st.columns([1, 2.1], gap="medium")
-    chapter.draw(lesson, text, stage)
+    LESSONS.start()  # It is ready by the time that a chapter needs a fit.
+    try:
+        chapter.draw(lesson, text, stage)
+    except InputError as error:
+        stage.error(plain(str(error)))
     text.page_link(
         f"pages/{chapter.page}.py",
         label=f":primary[{chapter.deeper}]",

@@ -28,7 +28,7 @@ def finding(graphs: WordGraphs, swaps: int, links: int) -> str:
 
 
 def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
-    graphs = memoised(word_graphs)(lesson.lexicon, lesson.word)
+    graphs = memoised(word_graphs)(lesson.tour, lesson.word)
     with text:
         st.markdown(
             "Forget the coordinates, and link words that are similar **within** a language. "

@@ -5,8 +5,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.noisy_graphs import LABELS, accuracy_by_shuffle, first_step_sizes, graph_pair
 from bli_app.figures.polytope import corner_names, hexagon, step_matrices
-from bli_app.server.memo import memoised
-from bli_app.ui.widgets import chart, choice, heading, linked
+from bli_app.server.runs import computed
+from bli_app.ui.widgets import chart, choice, heading, linked, plain
 from bli_core.analysis.noisy_graphs import NODES, SHUFFLES, Reruns, shuffle_trial
 from bli_core.analysis.polytope import (
     PAPER_GRADIENT,
@@ -30,7 +30,10 @@ def draw_playground() -> None:
     with controls:
         toy = choice("Experiment", ["One step", "Noisy graphs"], "toy")
     draw = _draw_one_step if toy == "One step" else _draw_noisy_graphs
-    draw(controls, stage)
+    try:
+        draw(controls, stage)
+    except InputError as error:
+        stage.error(plain(str(error)))
 
 
 def _draw_one_step(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
@@ -44,11 +47,7 @@ def _draw_one_step(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
             "500, on a gradient scaled to a largest size of 1.",
             **linked("toy_regularisation", 3),
         )
-    try:
-        found = memoised(choose_directions)(gradient)
-    except InputError as error:
-        stage.error(str(error))
-        return
+    found = computed(choose_directions, gradient)
     place = REGULARISATIONS.index(regularisation)
     left, right = stage.columns([2, 1])
     with left:
@@ -123,7 +122,7 @@ def _draw_noisy_graphs(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
         seeds = st.slider("Seed nodes", 0, 10, 2, **linked("toy_seeds", 2))
         hint = "Each number gives another random pair of graphs."
         draw = st.number_input("Pair of graphs", 1, 999, help=hint, **linked("toy_graphs", 1))
-    trial = memoised(shuffle_trial)(correlation, seeds, draw)
+    trial = computed(shuffle_trial, correlation, seeds, draw)
     left, right = stage.columns(2)
     with left:
         guide = f"The share of free nodes matched rightly, with the nodes in {SHUFFLES} orders."

@@ -28,7 +28,7 @@ class ListScore:
 
 
 @dataclass(frozen=True)
-class Flattery:
+class ListScores:
     """`matched` scores the best one-to-one assignment on the shortest list."""
 
     matched: Score
@@ -36,21 +36,21 @@ class Flattery:
 
 
 @single_threaded_blas()
-def score_lists(lexicon: TourWords) -> Flattery:
+def score_lists(tour: TourWords) -> ListScores:
     """The shortest list holds only the right answers. Other words join it by frequency."""
-    rows, answers = lexicon.pairs[SEEDS:].T
-    source, target = lexicon.source, lexicon.target
+    rows, answers = tour.pairs[SEEDS:].T
+    source, target = tour.source, tour.target
     order = np.concatenate([answers, np.setdiff1d(np.arange(len(target)), answers)])
-    cosines = source.matrix[rows] @ lexicon.rotation() @ target.matrix[order].T
+    cosines = source.matrix[rows] @ tour.rotation() @ target.matrix[order].T
     chosen = {size: order[cosines[:, :size].argmax(axis=1)] for size in LIST_SIZES}
     by_size = {}
     for size, found in chosen.items():
-        listed = among(lexicon.listed, rows, found)
-        decent = ~lexicon.coarse.source[rows] & ~lexicon.coarse.target[found]
+        listed = among(tour.listed, rows, found)
+        decent = ~tour.coarse.source[rows] & ~tour.coarse.target[found]
         losses = (
             (source.words[rows[place]], target.words[answers[place]], target.words[found[place]])
             for place in np.flatnonzero((chosen[TEST_WORDS] == answers) & ~listed & decent)
         )
         by_size[size] = ListScore(Score.of(found == answers), Score.of(listed), next(losses, None))
     matched = assign(Scores.of(cosines[:, :TEST_WORDS])).columns
-    return Flattery(Score.of(order[matched] == answers), by_size)
+    return ListScores(Score.of(order[matched] == answers), by_size)

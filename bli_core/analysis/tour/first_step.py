@@ -9,24 +9,16 @@ from bli_core.analysis.replay import replay
 from bli_core.analysis.tour.words import TourWords
 from bli_core.analysis.trajectory import trace_of
 from bli_core.arrays import Floats
-from bli_core.evaluation.protocols import closed_task
-from bli_core.evaluation.run import Run
-from bli_core.evaluation.task import Task
-from bli_core.inputs.bundled import bundled_dictionary, bundled_vectors
+from bli_core.evaluation.run import Run, run_method
 from bli_core.kernels.threads import single_threaded_blas
+from bli_core.methods.base import Method
 
-WORDS = 800
-FEW_SEEDS = 25
 REGULARISATIONS = (10, 20, 50, 100, 200, 500, 2000)
 CANDIDATES = 6
 
 
-def small_task(lexicon: TourWords) -> Task:
-    source, target = lexicon.source_code, lexicon.target_code
-    dictionary = bundled_dictionary(source, target)
-    return closed_task(
-        bundled_vectors(source), bundled_vectors(target), dictionary, FEW_SEEDS, WORDS
-    )
+def small_run(tour: TourWords, method: Method) -> Run:
+    return run_method(tour.small_task(), method).with_verdict()
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,21 +45,21 @@ class Pictures:
 
 
 @single_threaded_blas()
-def draw_apart(lexicon: TourWords, word: str) -> Pictures:
+def draw_apart(tour: TourWords, word: str) -> Pictures:
     """Each side's own two principal components, for the topics around `word`."""
-    places = lexicon.topics(word).ravel()
-    source, target = map(_flattened, lexicon.vectors(places))
+    places = tour.topics(word).ravel()
+    source, target = map(_flattened, tour.vectors(places))
     # A principal axis has no sign, so one picture may come out as the other's mirror image.
     if np.linalg.det(source.T @ target) < 0:
         source = source * [1, -1]
     # Principal axes tend to line the pictures up, which would leave the reader nothing to turn.
     best = Pictures([], [], source, target).best_angle
     away = np.random.default_rng(places[0]).choice([angle for angle in ANGLES if 90 < angle < 270])
-    return Pictures(*lexicon.words(places), turned(source, best - away), target)
+    return Pictures(*tour.words(places), turned(source, best - away), target)
 
 
 @dataclass(frozen=True, eq=False)
-class Likeness:
+class CosineLikeness:
     """Pearson's r between the cosine of two words and that of their translations.
 
     `sample` is (2, `SAMPLE`): both cosines for some of the pairs of words.
@@ -70,11 +70,11 @@ class Likeness:
 
 
 @single_threaded_blas()
-def cosine_likeness(lexicon: TourWords) -> Likeness:
-    upper = np.triu_indices(len(lexicon.pairs), 1)
-    cosines = np.array([(side @ side.T)[upper] for side in lexicon.vectors()])
+def cosine_likeness(tour: TourWords) -> CosineLikeness:
+    upper = np.triu_indices(len(tour.pairs), 1)
+    cosines = np.array([(side @ side.T)[upper] for side in tour.vectors()])
     sample = np.random.default_rng(0).choice(cosines, SAMPLE, replace=False, axis=1)
-    return Likeness(float(np.corrcoef(cosines)[0, 1]), sample)
+    return CosineLikeness(float(np.corrcoef(cosines)[0, 1]), sample)
 
 
 def _flattened(vectors: Floats) -> Floats:

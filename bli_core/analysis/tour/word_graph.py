@@ -44,10 +44,10 @@ class WordGraphs:
 
 
 @single_threaded_blas()
-def word_graphs(lexicon: TourWords, word: str) -> WordGraphs:
-    places = lexicon.topics(word)[:, :WORDS_A_TOPIC].ravel()
-    source, target = lexicon.vectors(places)
-    return WordGraphs(*lexicon.words(places), source @ source.T, target @ target.T)
+def word_graphs(tour: TourWords, word: str) -> WordGraphs:
+    places = tour.topics(word)[:, :WORDS_A_TOPIC].ravel()
+    source, target = tour.vectors(places)
+    return WordGraphs(*tour.words(places), source @ source.T, target @ target.T)
 
 
 def _strongest(cosines: Floats, count: int) -> Mask:

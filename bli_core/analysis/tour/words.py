@@ -7,18 +7,22 @@ import numpy as np
 
 from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.arrays import Floats, Indices
+from bli_core.evaluation.protocols import closed_task
+from bli_core.evaluation.task import Task
 from bli_core.inputs.bundled import bundled_dictionary, bundled_vectors
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import one_to_one
 from bli_core.inputs.vectors import Vectors
 from bli_core.kernels.mapping import unit_centre_unit
-from bli_core.kernels.procrustes import orthogonal_procrustes
+from bli_core.methods.procrustes import Procrustes
 
 # Every bundled dictionary has this many one-to-one pairs. Those after the seeds are the test.
 PAIRS = 1500
 SEEDS = 1000
 TOPICS = 3
 TOPIC_WORDS = 15
+SMALL_PAIRS = 800
+FEW_SEEDS = 25
 
 
 @cache
@@ -68,9 +72,17 @@ class TourWords:
         return [self.source.words[r] for r in rows], [self.target.words[c] for c in columns]
 
     def rotation(self, seeds: int = SEEDS) -> Floats:
-        """Procrustes on the first pairs."""
-        found = orthogonal_procrustes(*self.vectors(slice(seeds)), np.random.default_rng(0))
-        return found.astype(np.float32)
+        """Orthogonal Procrustes on the first pairs, as a map of `source` onto `target`."""
+        X, Y = bundled_vectors(self.source_code), bundled_vectors(self.target_code)
+        matrices = Procrustes().fit(X, Y, self.pairs[:seeds]).matrices
+        assert matrices is not None
+        return matrices[0]
+
+    def small_task(self) -> Task:
+        """A closed task with few seeds, which a graph method solves in a moment."""
+        codes = self.source_code, self.target_code
+        source, target = map(bundled_vectors, codes)
+        return closed_task(source, target, bundled_dictionary(*codes), FEW_SEEDS, SMALL_PAIRS)
 
     def topics(self, word: str) -> Indices:
         """(TOPICS, TOPIC_WORDS) places: close-knit groups, the first around `word` if it is here.
