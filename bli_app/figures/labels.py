@@ -1,10 +1,10 @@
 """Placing words beside their points so that they do not cover each other."""
 
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 
+from bli_core.analysis.spelling import letter_count
 from bli_core.arrays import Floats
 
 # A label's centre, in half-widths and half-heights of its box from the point.
@@ -26,8 +26,7 @@ def label_sides(pixels: Floats, words: Sequence[str]) -> list[str | None]:
     centres, halves = list(pixels), [np.full(2, _MARKER_PIXELS / 2)] * len(pixels)
     sides: list[str | None] = []
     for point, word in zip(pixels, words, strict=True):
-        letters = sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in word)
-        half = np.array([_LETTER_PIXELS * letters + 4, _LINE_PIXELS]) / 2
+        half = np.array([_LETTER_PIXELS * letter_count(word) + 4, _LINE_PIXELS]) / 2
         tries = point + half * np.array(list(_SIDES.values()))
         gaps = np.abs(tries[:, None] - np.array(centres)) - half - np.array(halves)
         free = np.flatnonzero((gaps.max(axis=2) >= -0.5).all(axis=1))

@@ -8,7 +8,7 @@ import streamlit as st
 
 from bli_app.server.failures import write_failure
 from bli_app.ui.session import workspace
-from bli_app.ui.widgets import plain
+from bli_app.ui.waiting import say_now
 from bli_core.errors import InputError
 
 
@@ -31,6 +31,4 @@ def errors_as_notices() -> Iterator[None]:
 
 def draw_notices() -> None:
     # One container, so that what follows keeps its place and its state.
-    with st.container():
-        for kind, text in st.session_state.pop("notices", []):
-            (st.success if kind == "success" else st.error)(plain(text))
+    say_now(st.session_state.pop("notices", []), st.container())

@@ -16,7 +16,7 @@ from bli_app.ui.widgets import counted, plain
 from bli_core.errors import InputError
 
 T = TypeVar("T")
-Message = tuple[Literal["info", "warning", "error"], str]
+Message = tuple[Literal["success", "info", "warning", "error"], str]
 
 POLL_SECONDS = 0.25
 SETTLING_POLLS = 5

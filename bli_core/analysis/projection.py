@@ -14,6 +14,7 @@ from bli_core.evaluation.task import Task
 from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import top_k
+from bli_core.kernels.whitening import PrincipalAxes
 
 # The frame is fitted to this many of the most frequent target words.
 FRAME_WORDS = 5000
@@ -37,11 +38,10 @@ class Positions:
 
 def principal_axes(vectors: Floats, count: int) -> tuple[Floats, float]:
     """(dimension, count) axes, each pointing to its largest entry, and the variance they keep."""
-    centred = vectors - vectors.mean(axis=0)
-    variances, directions = np.linalg.eigh((centred.T @ centred).astype(np.float64))
-    axes = _with_columns(directions[:, ::-1], count)
+    found = PrincipalAxes.of(vectors)
+    axes, variances = _with_columns(found.axes, count), found.coordinates.var(axis=0)
     axes *= np.where(axes.max(axis=0) >= -axes.min(axis=0), 1, -1)
-    return axes.astype(np.float32), float(variances[-count:].sum() / (variances.sum() or 1))
+    return axes, float(variances[:count].sum() / (variances.sum() or 1))
 
 
 def _with_columns(matrix: Floats, count: int) -> Floats:
