@@ -1,7 +1,6 @@
 """Why GOAT stalls, and what the tempered method does about it."""
 
 import streamlit as st
-from bli_core.methods.goat import GOAT
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.scores import score_bars
@@ -12,6 +11,7 @@ from bli_app.server.runs import computed
 from bli_app.ui.widgets import linked
 from bli_core.analysis.tour.whitening import POWERS, whitened_fit
 from bli_core.evaluation.report import marked
+from bli_core.methods.goat import GOAT
 from bli_core.methods.tempered import Tempered
 
 STRONGEST = 10

@@ -1,8 +1,6 @@
 """Hard against soft steps."""
 
 import streamlit as st
-from bli_core.methods.goat import GOAT
-from bli_core.methods.sgm import SGM
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import share_text, step_shares
@@ -15,6 +13,8 @@ from bli_core.analysis.tour.first_step import REGULARISATIONS, FirstStep, first_
 from bli_core.analysis.trajectory import step_curves
 from bli_core.evaluation.report import marked
 from bli_core.evaluation.run import Run
+from bli_core.methods.goat import GOAT
+from bli_core.methods.sgm import SGM
 
 
 def finding(step: FirstStep, hard: Run, soft: Run) -> str:
