@@ -16,8 +16,8 @@ import numpy as np
 from bli_core import METHODS, Settings, load_task, run_method
 from bli_core.arrays import Mask
 from bli_core.evaluation.report import marked
-from bli_core.evaluation.run import Run, retrieve
-from bli_core.evaluation.scoring import Z_95
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.scoring import Z_95, retrieve
 from bli_core.evaluation.task import Task
 from bli_core.evaluation.tuning import best_retrieval, held_out_run
 from bli_core.sweeps.comparison import compare

@@ -11,9 +11,9 @@ from bli_app.server.memo import memoised
 from bli_core.analysis.projection import WordPairs
 from bli_core.analysis.trajectory import RoundCurves, StepCurves
 from bli_core.arrays import Indices
-from bli_core.evaluation.report import RANKS, gold_words, marked
+from bli_core.evaluation.report import gold_words, marked
 from bli_core.evaluation.run import Run
-from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.scoring import RANKS, Score
 from bli_core.evaluation.task import Task
 from bli_core.inputs.spelling import caseless
 from bli_core.inputs.vectors import Vectors

@@ -40,6 +40,6 @@ from .retrieval.space import SharedSpace as SharedSpace
 from .storage.run_files import read_run as read_run
 from .storage.run_files import write_run as write_run
 from .storage.saved_runs import SavedRuns as SavedRuns
+from .sweeping import run_sweep as run_sweep
 from .sweeps.grid import Grid as Grid
 from .sweeps.grid import Pair as Pair
-from .sweeps.running import run_sweep as run_sweep

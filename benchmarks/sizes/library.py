@@ -19,7 +19,8 @@ from bli_core.analysis.projection import Frame
 from bli_core.analysis.replay import replay
 from bli_core.analysis.trajectory import landscape, round_curves, step_curves, trace_of
 from bli_core.analysis.umap_layout import umap_layouts
-from bli_core.evaluation.run import align, retrieve
+from bli_core.evaluation.run import align
+from bli_core.evaluation.scoring import retrieve
 from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.methods.registry import METHODS
 

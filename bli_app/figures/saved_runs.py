@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 
 from bli_app.figures.scores import score_bars
 from bli_app.figures.style import literal, method_colour
-from bli_core.evaluation.report import RANKS, marked
-from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.report import marked
+from bli_core.evaluation.scoring import RANKS, Score
 from bli_core.inputs.bundled import bundled_languages
 from bli_core.methods.registry import METHODS
 from bli_core.retrieval.settings import LABELS

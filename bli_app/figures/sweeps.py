@@ -13,14 +13,14 @@ from bli_app.figures.labels import label_sides
 from bli_app.figures.style import FAINT, NEUTRAL, TEXT_SIZE, WRONG, figure, literal, literals
 from bli_core.arrays import Floats
 from bli_core.evaluation.report import COLLAPSED
-from bli_core.sweeps.verdicts import NOT_JUDGED
+from bli_core.sweeps.remarks import NOT_CHECKED
 
 PANELS_ACROSS = 3
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 _PANEL_PIXELS = (330, 220)
 _MARKS = {
     COLLAPSED: {"symbol": "x-thin", "size": 9, "line": {"width": 2, "color": WRONG}},
-    NOT_JUDGED: {"symbol": "square-open", "size": 11, "color": NEUTRAL},
+    NOT_CHECKED: {"symbol": "square-open", "size": 11, "color": NEUTRAL},
 }
 
 
@@ -28,7 +28,7 @@ _MARKS = {
 class Curve:
     """`variant` tells curves of one colour apart. `spread` is a standard deviation at each x.
 
-    `verdicts` says of each point whether it collapsed or was not judged.
+    `remarks` says of each point whether it collapsed or was not checked.
     """
 
     panel: str
@@ -38,7 +38,7 @@ class Curve:
     y: Sequence[float]
     variant: int = 0
     spread: Sequence[float] | None = None
-    verdicts: Sequence[str] = ()
+    remarks: Sequence[str] = ()
 
 
 def seed_curves(curves: Sequence[Curve]) -> go.Figure:
@@ -66,11 +66,11 @@ def lambda_curves(curves: Sequence[Curve]) -> go.Figure:
 
 def isomorphism_scatter(
     points: pd.DataFrame,
-    verdicts: pd.DataFrame,
+    remarks: pd.DataFrame,
     measures: Mapping[str, str],
     colours: Mapping[str, str],
 ) -> go.Figure:
-    """`points` and `verdicts` have a row for each language. `measures` titles the columns."""
+    """`points` and `remarks` have a row for each language. `measures` titles the columns."""
     drawn = figure([], 360).set_subplots(1, len(measures), horizontal_spacing=0.07)
     for column, (measure, title) in enumerate(measures.items(), 1):
         known = points.dropna(subset=measure)
@@ -89,7 +89,7 @@ def isomorphism_scatter(
         for method, colour in colours.items():
             scored = known[[measure, method]].dropna()
             traces += _fitted(scored, colour)
-            traces += _marks(scored[measure], scored[method], verdicts.loc[scored.index, method])
+            traces += _marks(scored[measure], scored[method], remarks.loc[scored.index, method])
         drawn.add_traces([*traces, _names(x, ends)] if len(x) else [], 1, column)
         drawn.update_xaxes(title=title, row=1, col=column)
     top = np.nanmax(points[list(colours)].to_numpy(float), initial=1)
@@ -173,7 +173,7 @@ def _panels(curves: Sequence[Curve], x_title: str, y_title: str, mode: str) -> g
             hovertemplate=f"%{{y:.1f}} at {x_title} %{{x}}",
         )
         drawn.add_trace(trace, row + 1, column + 1)
-        for marks in _marks(curve.x, curve.y, curve.verdicts):
+        for marks in _marks(curve.x, curve.y, curve.remarks):
             drawn.add_trace(marks, row + 1, column + 1)
     drawn.update_xaxes(matches="x", showticklabels=False)
     for place in range(len(panels) - across, len(panels)):
@@ -184,14 +184,14 @@ def _panels(curves: Sequence[Curve], x_title: str, y_title: str, mode: str) -> g
     return _fixed(drawn.update_yaxes(title=y_title, showticklabels=True, col=1))
 
 
-def _marks(x: Iterable[Any], y: Iterable[float], verdicts: Iterable[str]) -> list[go.Scatter]:
-    """Signs to lay over the points that collapsed or were not judged."""
-    points = pd.DataFrame(zip(x, y, verdicts, strict=False), columns=["x", "y", "verdict"])
+def _marks(x: Iterable[Any], y: Iterable[float], remarks: Iterable[str]) -> list[go.Scatter]:
+    """Signs to lay over the points that collapsed or were not checked."""
+    points = pd.DataFrame(zip(x, y, remarks, strict=False), columns=["x", "y", "remark"])
     return [
         go.Scatter(
             x=list(marked["x"]),
             y=list(marked["y"]),
-            text=list(marked["verdict"]),
+            text=list(marked["remark"]),
             mode="markers",
             marker=marker,
             name=kind.capitalize(),
@@ -200,7 +200,7 @@ def _marks(x: Iterable[Any], y: Iterable[float], verdicts: Iterable[str]) -> lis
             hovertemplate="%{y:.1f}, %{text}<extra></extra>",
         )
         for kind, marker in _MARKS.items()
-        if len(marked := points[points["verdict"].astype(str).str.startswith(kind)])
+        if len(marked := points[points["remark"].astype(str).str.startswith(kind)])
     ]
 
 

@@ -9,16 +9,15 @@ from bli_app.server.jobs import CANCELLED, Job
 from bli_app.server.runs import RUNS
 from bli_core.errors import InputError
 from bli_core.progress import Progress
+from bli_core.storage.paper_files import PaperFiles
+from bli_core.storage.saved_sweeps import Request, SavedSweep, sweep_for
 from bli_core.storage.workspace import Workspace
+from bli_core.sweeping import run_sweep
 from bli_core.sweeps.cells import compute
 from bli_core.sweeps.grid import Grid
-from bli_core.sweeps.own_grids import place_for
-from bli_core.sweeps.papers import Holdings
 from bli_core.sweeps.planning import SweepPlan
 from bli_core.sweeps.rows import FAILED
 from bli_core.sweeps.runners import Results, Work
-from bli_core.sweeps.running import run_sweep
-from bli_core.sweeps.saved import Request, SavedSweep, finished_rows
 
 # Even checking a grid takes the server's time.
 VISITOR_ROWS = 1000
@@ -28,9 +27,9 @@ _latest: dict[Workspace, Job] = {}
 _lock = threading.Lock()
 
 
-def holdings(workspace: Workspace) -> Holdings:
+def paper_files(workspace: Workspace) -> PaperFiles:
     """Only the local owner may use what `bli download` left in the server's folder."""
-    return Holdings(workspace, None if workspace.is_visitors else Path())
+    return PaperFiles(workspace, None if workspace.is_visitors else Path())
 
 
 def under_way(workspace: Workspace) -> Job | None:
@@ -49,7 +48,7 @@ def take_error(workspace: Workspace) -> str | None:
 
 def start(workspace: Workspace, request: Request, visitor_seconds: float) -> SavedSweep:
     """Returns where its rows go. A person runs one at a time, which outlasts their browser."""
-    grids = request.grids(holdings(workspace))
+    grids = paper_files(workspace).grids(request)
     rows = sum(grid.row_count for grid in grids)
     if workspace.is_visitors and rows > VISITOR_ROWS:
         raise InputError(
@@ -60,7 +59,7 @@ def start(workspace: Workspace, request: Request, visitor_seconds: float) -> Sav
     with _lock:
         if under_way(workspace):
             raise InputError("A sweep of yours is under way. Wait for it, or cancel it.")
-        saved = place_for(workspace, request)
+        saved = sweep_for(workspace, request)
         work = partial(_sweep, saved, request, grids, visitor_seconds)
         job = Job(("sweep", workspace), saved.label, work, worker=None)
         _latest[workspace] = job.submit(workspace.owner)
@@ -85,19 +84,17 @@ def _sweep(
         saved.record(request, len(plan.rows))
 
     try:
-        known = finished_rows(workspace)
         run_sweep(
-            grids, saved.path, known=known, runner=in_worker, approve=approve, progress=progress
+            grids, saved, workspace=workspace, runner=in_worker, approve=approve, progress=progress
         )
     except OSError as error:
         raise InputError(write_failure(error, workspace)) from error
 
 
 def in_worker(work: Work, progress: Progress) -> Results:
-    """A sweep's runner that queues one cell at a time. So a crash costs one cell, and other
-    people's runs wait for one cell at most."""
-    for material, cell in work:
+    """Queues one cell at a time, so a crash costs one cell and others wait for one at most."""
+    for data, cell in work:
         # With the rows' labels, since equal keys can stand for different repeats of two grids.
         key = ("cell", repr(cell.rows))
-        job = Job(key, cell.label, partial(compute, material, cell), RUNS).wait(progress)
+        job = Job(key, cell.label, partial(compute, data, cell), RUNS).wait(progress)
         yield job.result if job.error is None else cell.ended(FAILED, job.error)

@@ -6,7 +6,8 @@ import numpy as np
 
 from bli_core.analysis.translations import place_in_test
 from bli_core.arrays import Floats, Indices
-from bli_core.evaluation.run import Run, retrieve
+from bli_core.evaluation.run import Run
+from bli_core.evaluation.scoring import retrieve
 from bli_core.evaluation.task import Task
 from bli_core.kernels.mapping import Mapping
 from bli_core.progress import Progress, silent

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from bli_core.evaluation.run import Run
-from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.scoring import RANKS, Score
 from bli_core.evaluation.task import Task
 from bli_core.shell import command_line
 
-RANKS = (1, 5, 10)
 COLLAPSED = "collapsed"
 COLLAPSE_MEANING = (
     "Such a run did not align the two spaces, by a check that uses no test pairs, so its "

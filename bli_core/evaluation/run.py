@@ -5,11 +5,9 @@ import time
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
-
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.errors import InputError
-from bli_core.evaluation.scoring import Score
+from bli_core.evaluation.scoring import Score, Scorer
 from bli_core.evaluation.task import Task
 from bli_core.methods.alignment import Alignment
 from bli_core.methods.base import Method
@@ -17,8 +15,7 @@ from bli_core.methods.options import Value
 from bli_core.methods.problem import Problem, Size
 from bli_core.methods.registry import method_label, method_named
 from bli_core.progress import Progress, part, silent
-from bli_core.retrieval.round_trips import RoundTrips
-from bli_core.retrieval.settings import DEPTH, Retrieval
+from bli_core.retrieval.settings import Retrieval
 from bli_core.retrieval.space import SharedSpace
 
 
@@ -164,7 +161,7 @@ class Run:
 
     def precision(self, k: int = 1) -> Score | None:
         """P@k, or None where the method gives one answer and k asks for more."""
-        return None if self.result.matched and k > 1 else Score.of(self.hits[:, :k].sum(axis=1) > 0)
+        return None if self.result.matched and k > 1 else Score.at(k, self.hits)
 
     @property
     def accuracy(self) -> Score:
@@ -196,15 +193,10 @@ def run_method(task: Task, settings: Method | Settings | str, progress: Progress
     started = time.perf_counter()
     alignment = align(task, method, part(progress, 0, 0.9))
     progress(0.9, "Translating")
-    space, rows = alignment.space(task.source, task.target), task.test_rows
-    candidates, scores = retrieve(space, rows, retrieval or Retrieval())
-    permutation = alignment.permutation if retrieval is None else None
-    if permutation is not None:
-        candidates, scores = _put_first(space, rows, permutation[rows], candidates, scores)
-    seconds = time.perf_counter() - started
-    result = Result(
-        alignment, candidates, scores.astype(np.float32), permutation is not None, seconds
-    )
+    scorer = Scorer.of(task, alignment)
+    candidates, scores = scorer.candidates(retrieval)
+    matched = scorer.matches(retrieval) is not None
+    result = Result(alignment, candidates, scores, matched, time.perf_counter() - started)
     return Run(_run_id(task, method, retrieval), task, settings, result)
 
 
@@ -214,16 +206,6 @@ def align(task: Task, method: Method | Settings | str, progress: Progress = sile
     return estimator.fit(
         task.source, task.target, task.seeds, closed=task.closed, progress=progress
     )
-
-
-def retrieve(space: SharedSpace, rows: Indices, retrieval: Retrieval) -> tuple[Indices, Floats]:
-    """The best targets of each source row and their scores, best first."""
-    if retrieval.reranking is None:
-        return space.nearest(rows, DEPTH, retrieval.similarity)
-    trips = RoundTrips.of(space, rows, retrieval.similarity)
-    order = trips.order(retrieval.reranking)
-    scores = trips.scores(retrieval.reranking)
-    return np.take_along_axis(trips.candidates, order, 1), np.take_along_axis(scores, order, 1)
 
 
 def check_runnable(task: Task, settings: Settings) -> None:
@@ -241,13 +223,3 @@ def expected_seconds(task: Task, settings: Settings) -> float:
 
 def _size(task: Task) -> Size:
     return Problem(task.source.matrix, task.target.matrix, task.seeds, task.closed).size
-
-
-def _put_first(
-    space: SharedSpace, rows: Indices, firsts: Indices, candidates: Indices, scores: Floats
-) -> tuple[Indices, Floats]:
-    others = np.argsort(candidates == firsts[:, None], axis=1, kind="stable")[:, :-1]
-    return (
-        np.column_stack([firsts, np.take_along_axis(candidates, others, 1)]).astype(np.int32),
-        np.column_stack([space.similarities(rows, firsts), np.take_along_axis(scores, others, 1)]),
-    )

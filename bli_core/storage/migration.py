@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from bli_core.storage.archives import DAMAGE
 from bli_core.storage.saved_projects import SavedProject, lexicon_file, opened_lexicon
 from bli_core.storage.saved_runs import SavedRuns
 from bli_core.storage.store import Store, files_in
+from bli_core.storage.sweep_migration import migrate_sweeps
 from bli_core.storage.workspace import LOCAL, AddedLanguage, Workspace
 
 OLD_FOLDER, KEPT_FOLDER = "shelves", "format-1"
@@ -55,6 +57,7 @@ def _migrate_workspace(workspace: Workspace, folder: Path) -> None:
         for path in _listed(workspace, folder / name, pattern):
             with entry(workspace, path):
                 migrate_file(workspace, path)
+    migrate_sweeps(workspace, _listed(workspace, folder / "sweeps", "*"), partial(entry, workspace))
 
 
 def _listed(workspace: Workspace, folder: Path, pattern: str) -> list[Path]:

@@ -65,6 +65,25 @@ CREATE TABLE decisions (
     FOREIGN KEY (owner, source, target) REFERENCES projects ON DELETE CASCADE
 );
 CREATE INDEX decisions_by_project ON decisions (owner, source, target);
+CREATE TABLE sweeps (
+    owner TEXT NOT NULL,
+    sweep TEXT NOT NULL,
+    request JSON,  -- the last one
+    planned_rows INTEGER NOT NULL,
+    tests_offered BOOLEAN NOT NULL,
+    PRIMARY KEY (owner, sweep)
+);
+CREATE TABLE sweep_rows (
+    id INTEGER PRIMARY KEY,  -- their order
+    owner TEXT NOT NULL,
+    sweep TEXT NOT NULL,
+    key TEXT NOT NULL,
+    status TEXT NOT NULL,
+    latest BOOLEAN NOT NULL,  -- whether the last request asked for it
+    fields JSON NOT NULL,  -- the CSV's columns that are not empty
+    UNIQUE (owner, sweep, key),
+    FOREIGN KEY (owner, sweep) REFERENCES sweeps ON DELETE CASCADE
+);
 CREATE TABLE problems (
     owner TEXT NOT NULL,
     message TEXT NOT NULL

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -114,9 +114,6 @@ class Store:
             yield
         finally:
             _TRANSACTION.reset(token)
-
-    def locked(self) -> AbstractContextManager[sqlite3.Connection]:
-        return self.transaction()
 
     def vectors(self, digest: str) -> Vectors:
         return read_vector_file(self.root / vectors_file(digest))

@@ -60,10 +60,6 @@ class Workspace:
     store: Store = field(default_factory=Store)
 
     @property
-    def folder(self) -> Path:
-        return self.store.root / "sweeps" / self.owner
-
-    @property
     def is_visitors(self) -> bool:
         return self.owner != LOCAL
 

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, replace
 
 from bli_core.errors import InputError
-from bli_core.methods.options import Option, Value
-from bli_core.methods.registry import method_named
+from bli_core.methods.base import Method
+from bli_core.methods.options import Option
+from bli_core.methods.registry import METHODS, method_named
 from bli_core.retrieval.settings import DEPTH, RULES, SIMILARITIES, Retrieval
 
 OWN = "own"
 TUNED = "tuned"
-# Stands in the method column of the rows that measure how alike two spaces are.
-ISOMORPHISM = "isomorphism"
 _NEIGHBOURS = Option("k", 10, "The neighbours that CSLS averages", bounds=(1, 100))
 _RERANKING_OPTIONS = {
     "lambda": ("weight", Option("lambda", 0.5, "The target side's share", bounds=(0, 1))),
@@ -19,40 +18,32 @@ _RERANKING_OPTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class MethodChoice:
-    """`options` holds only what differs from the method's defaults."""
+def parse_method(given: Method | str) -> Method:
+    if isinstance(given, str):
+        name, options = _split(given)
+        return method_named(name).with_options({k.replace("-", "_"): v for k, v in options.items()})
+    if type(given) not in METHODS.values():
+        raise InputError(f'A grid takes methods such as "goat" or GOAT(), not {given!r:.80}.')
+    if given.random_seed:
+        raise InputError(f"Give the random seed to the grid, and not to {given}.")
+    return given
 
-    name: str
-    options: tuple[tuple[str, Value], ...] = ()
 
-    @classmethod
-    def parse(cls, text: str) -> "MethodChoice":
-        name, given = _split(text)
-        method = method_named(name)
-        values = method.with_options(
-            {key.replace("-", "_"): v for key, v in given.items()}
-        ).option_values
-        changed = (each.name for each in method.options if values[each.name] != each.default)
-        return cls(name, tuple((key, values[key]) for key in changed))
+def options_text(method: Method) -> str:
+    """The options that differ from their defaults, as the `options` column spells them."""
+    values = method.option_values
+    changed = (each.name for each in method.options if values[each.name] != each.default)
+    return ",".join(f"{name}={values[name]}" for name in changed)
 
-    @classmethod
-    def published(cls, name: str) -> "MethodChoice":
-        """With its paper's settings: the defaults, and the `paper` preset if it has presets."""
-        has_presets = any(option.name == "preset" for option in method_named(name).options)
-        return cls.parse(f"{name}:preset=paper" if has_presets else name)
 
-    @property
-    def text(self) -> str:
-        return f"{self.name}:{self.options_text}" if self.options else self.name
-
-    @property
-    def options_text(self) -> str:
-        return ",".join(f"{name}={value}" for name, value in self.options)
+def as_published(name: str) -> Method:
+    """With its paper's settings: the defaults, and the `paper` preset if it has presets."""
+    has_presets = any(option.name == "preset" for option in METHODS[name].options)
+    return parse_method(f"{name}:preset=paper" if has_presets else name)
 
 
 @dataclass(frozen=True)
-class Lookup:
+class RetrievalChoice:
     """How translations are read from an alignment. Without a `retrieval`, as in the method's paper.
 
     `tuned` names what is chosen on held-out pairs: nothing, "lambda", or "all" of λ, n and m.
@@ -64,9 +55,9 @@ class Lookup:
     neighbours: int | None = None
 
     @classmethod
-    def parse(cls, text: str) -> "Lookup":
+    def parse(cls, text: str) -> "RetrievalChoice":
         """
-        >>> Lookup.parse("brtr:n=15,lambda=tuned,similarity=csls").text
+        >>> RetrievalChoice.parse("brtr:n=15,lambda=tuned,similarity=csls").text
         'brtr:lambda=tuned,n=15'
         """
         rule, given = _split(text)
@@ -74,16 +65,16 @@ class Lookup:
             raise InputError(
                 f"There is no retrieval {rule}. Choose from {OWN}, {', '.join(RULES)}."
             )
-        lookup = cls() if rule == OWN else cls._of_rule(rule, given)
+        choice = cls() if rule == OWN else cls._of_rule(rule, given)
         if given:
             raise InputError(
                 f"In {text}, {next(iter(given))} does not apply. CSLS takes k. A reranking takes "
                 f"similarity, k, and either {TUNED} or lambda, n and m."
             )
-        return lookup
+        return choice
 
     @classmethod
-    def _of_rule(cls, rule: str, given: dict[str, str]) -> "Lookup":
+    def _of_rule(cls, rule: str, given: dict[str, str]) -> "RetrievalChoice":
         """Takes out of `given` whatever applies."""
         retrieval, tuned, neighbours = Retrieval.named(rule), "", _NEIGHBOURS.default
         if reranking := retrieval.reranking:
@@ -103,7 +94,7 @@ class Lookup:
 
     @property
     def text(self) -> str:
-        """One spelling for equal lookups, which leaves the defaults out."""
+        """One spelling for equal choices, which leaves the defaults out."""
         if self.retrieval is None:
             return OWN
         rule, similarity = self.retrieval.rule, self.retrieval.similarity

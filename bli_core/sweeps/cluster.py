@@ -59,9 +59,9 @@ def _computed(client: Any, work: Work, progress: Progress) -> Results:
             raise InputError(LOST) from error
         while len(waiting) <= CELLS_AHEAD_PER_THREAD * threads and (pair := next(pairs, None)):
             # A task, unlike scattered data, is made again if the workers that held it die.
-            material = client.submit(pickle.loads, pickle.dumps(pair[0]), pure=False)
+            data = client.submit(pickle.loads, pickle.dumps(pair[0]), pure=False)
             for _, cell in pair[1]:
-                future = client.submit(compute, material, cell, pure=False)
+                future = client.submit(compute, data, cell, pure=False)
                 waiting[future] = cell
                 future.add_done_callback(ended.put)
         if not waiting:

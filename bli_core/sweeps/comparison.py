@@ -1,19 +1,18 @@
 """A preset's table: our values beside the published ones."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import product
 from operator import itemgetter
 
 import pandas as pd
 
-from bli_core.sweeps.choices import ISOMORPHISM, MethodChoice
+from bli_core.sweeps.choices import as_published, options_text
 from bli_core.sweeps.grid import split_codes
-from bli_core.sweeps.papers import PAPERS, language_code
-from bli_core.sweeps.presets import Preset, Slot
+from bli_core.sweeps.presets import SweepPreset, TableEntry
 from bli_core.sweeps.published import DOUBTS, doubt, published
-from bli_core.sweeps.rows import ALL_SEEDS, OK, Row
-from bli_core.sweeps.verdicts import ALIGNMENT, by_column, verdict
+from bli_core.sweeps.remarks import ALIGNMENT, collapse_remark
+from bli_core.sweeps.rows import ALL_SEEDS, ISOMORPHISM, OK, PAPERS_DATA, Row, language_code
 
 COMPARABLE = "Comparable"
 YES, DOUBTED = "yes", "no: doubtful paper value"
@@ -28,7 +27,7 @@ def paper_column(column: str) -> str:
     return f"{column} (paper)"
 
 
-def compare(preset: Preset, rows: Iterable[Row]) -> pd.DataFrame:
+def compare(preset: SweepPreset, rows: Iterable[Row]) -> pd.DataFrame:
     """A row for each value of the preset, with `column`, `ours`, `paper` and `Comparable`.
 
     The columns before those say which row of the table it is in. `Comparable` is empty where we
@@ -38,29 +37,29 @@ def compare(preset: Preset, rows: Iterable[Row]) -> pd.DataFrame:
     ours = _by_place(preset, rows)
     by_seeds = preset.protocol == "closed" and not preset.measures_isomorphism
     values = []
-    for pair, seeds, slot in product(preset.pairs, preset.seeds or [None], preset.slots):
+    for pair, seeds, entry in product(preset.pairs, preset.seeds or [None], preset.entries):
         codes = split_codes(pair)
-        found = [ours.get(_place(codes, seeds, name, slot.retrieval)) for name in slot.methods]
-        paper = slot.printed and published(preset, codes, seeds, slot.printed)
-        doubted = doubt(preset, codes, seeds, slot.printed) if slot.printed else ""
+        found = [ours.get(_place(codes, seeds, name, entry.retrieval)) for name in entry.methods]
+        paper = entry.printed and published(preset, codes, seeds, entry.printed)
+        doubted = doubt(preset, codes, seeds, entry.printed) if entry.printed else ""
         labels = {"Pair": pair, "Seeds": seeds} if by_seeds else {"Pair": pair}
         values.append(
             labels
-            | dict(slot.row)
-            | {"column": slot.column, "paper": math.nan if paper is None else paper}
+            | dict(entry.row)
+            | {"column": entry.column, "paper": math.nan if paper is None else paper}
             | {DOUBT: doubted}
-            | _our_value(slot, found, doubted)
+            | _our_value(entry, found, doubted)
         )
     frame = pd.DataFrame(values)
     return frame[[*frame.columns.drop(_VALUES), *_VALUES]]
 
 
-def rows_of(preset: Preset, rows: Iterable[Row]) -> list[Row]:
+def rows_of(preset: SweepPreset, rows: Iterable[Row]) -> list[Row]:
     """Those of a sweep's rows that the preset's table is made from."""
     wanted = {
-        _place(split_codes(pair), seeds, name, slot.retrieval)
-        for pair, seeds, slot in product(preset.pairs, preset.seeds or [None], preset.slots)
-        for name in slot.methods
+        _place(split_codes(pair), seeds, name, entry.retrieval)
+        for pair, seeds, entry in product(preset.pairs, preset.seeds or [None], preset.entries)
+        for name in entry.methods
     }
     return [row for place, row in _by_place(preset, rows).items() if place in wanted]
 
@@ -81,9 +80,9 @@ def side_by_side(values: pd.DataFrame, whole: bool = False) -> pd.DataFrame:
     for place, row in table.items():
         scores = [value for value in behind[place] if value[COMPARABLE]]
         for name, remarked in ((OPTIONS, scores), (ALIGNMENT, scores), (DOUBT, behind[place])):
-            row[name] = by_column({value["column"]: value[name] for value in remarked})
+            row[name] = _by_column({value["column"]: value[name] for value in remarked})
         if printed:
-            row[COMPARABLE] = _first_against(value[COMPARABLE] for value in behind[place])
+            row[COMPARABLE] = _first_reason(value[COMPARABLE] for value in behind[place])
     frame = pd.DataFrame(table.values())
     kept = [whole or any(value[COMPARABLE] for value in behind[place]) for place in table]
     return without_empty_remarks(frame[kept].reset_index(drop=True))
@@ -118,11 +117,11 @@ def correlations(values: pd.DataFrame) -> pd.DataFrame:
     columns = list(values["column"].unique())
     table = []
     for direction, measure, method in product(DIRECTIONS, columns[:2], columns[2:]):
-        points, printed, verdicts = (
+        points, printed, answers = (
             by_language(values, direction, side)[[measure, method]].dropna()
             for side in ("ours", "paper", COMPARABLE)
         )
-        comparable = _first_against(verdicts.loc[points.index].to_numpy().ravel())
+        comparable = _first_reason(answers.loc[points.index].to_numpy().ravel())
         collapsed = by_language(values, direction, "collapsed").loc[points.index, method]
         table.append(
             {
@@ -131,7 +130,7 @@ def correlations(values: pd.DataFrame) -> pd.DataFrame:
                 "Method": method,
                 "r": _pearson(points),
                 "Pairs": len(points),
-                ALIGNMENT: verdict(collapsed),
+                ALIGNMENT: collapse_remark(collapsed),
                 paper_column("r"): _pearson(printed),
                 paper_column("Pairs"): len(printed),
                 COMPARABLE: "no: fewer pairs"
@@ -140,6 +139,21 @@ def correlations(values: pd.DataFrame) -> pd.DataFrame:
             }
         )
     return without_empty_remarks(pd.DataFrame(table))
+
+
+def _by_column(remarks: Mapping[str, str]) -> str:
+    """The remarks on a row's columns as one cell, which names them unless all have the same.
+
+    >>> _by_column({"Procrustes": "collapsed", "SGM": "collapsed", "GOAT": ""})
+    'collapsed (Procrustes, SGM)'
+    """
+    kinds = dict.fromkeys(remarks.values())
+    if len(kinds) < 2:
+        return next(iter(kinds), "")
+    return "; ".join(
+        f"{kind} ({', '.join(name for name in remarks if remarks[name] == kind)})"
+        for kind in filter(None, kinds)
+    )
 
 
 def _pearson(points: pd.DataFrame) -> float:
@@ -152,7 +166,7 @@ def _place(codes: Iterable[str], seeds: object, method: str, retrieval: str) -> 
     return (*codes, ALL_SEEDS if seeds is None else seeds, method, retrieval)
 
 
-def _by_place(preset: Preset, rows: Iterable[Row]) -> dict[tuple[object, ...], Row]:
+def _by_place(preset: SweepPreset, rows: Iterable[Row]) -> dict[tuple[object, ...], Row]:
     """The finished rows that follow the preset's protocol. Of two for one place, the first."""
     places: dict[tuple[object, ...], Row] = {}
     for row in rows:
@@ -164,24 +178,24 @@ def _by_place(preset: Preset, rows: Iterable[Row]) -> dict[tuple[object, ...], R
     return places
 
 
-def _our_value(slot: Slot, found: list[Row | None], doubted: str) -> Row:
-    rows = [row for row in found if row and row.get(slot.measure) is not None]
+def _our_value(entry: TableEntry, found: list[Row | None], doubted: str) -> Row:
+    rows = [row for row in found if row and row.get(entry.measure) is not None]
     if len(rows) < len(found):
         return {"ours": math.nan, "collapsed": False, OPTIONS: "", ALIGNMENT: "", COMPARABLE: ""}
-    best = max(rows, key=itemgetter(slot.measure))
+    best = max(rows, key=itemgetter(entry.measure))
     collapsed = best["method"] != ISOMORPHISM and best.get("collapsed")
-    verdicts = [*map(_comparability, rows), DOUBTED if doubted else YES]
+    answers = [*map(_comparability, rows), DOUBTED if doubted else YES]
     return {
-        "ours": best[slot.measure],
+        "ours": best[entry.measure],
         "collapsed": collapsed,
         OPTIONS: best.get("options") or "",
-        ALIGNMENT: verdict([collapsed]),
-        COMPARABLE: _first_against(verdicts),
+        ALIGNMENT: collapse_remark([collapsed]),
+        COMPARABLE: _first_reason(answers),
     }
 
 
 def _comparability(row: Row) -> str:
-    if row["data"] != PAPERS:
+    if row["data"] != PAPERS_DATA:
         return f"no: {row['data']} data"
     if row.get("protocol") == "open" and row["test"] is None:
         return "no: other test words"
@@ -190,11 +204,11 @@ def _comparability(row: Row) -> str:
     if row["method"] == ISOMORPHISM:
         return YES
     options = row.get("options") or ""
-    if options == MethodChoice.published(row["method"]).options_text:
+    if options == options_text(as_published(row["method"])):
         return YES
     return "no: other options" if options else "no: fast preset"
 
 
-def _first_against(verdicts: Iterable[str]) -> str:
-    """The first reason against, if there is one."""
-    return min(filter(None, verdicts), key=lambda each: each == YES, default="")
+def _first_reason(answers: Iterable[str]) -> str:
+    """Of some `Comparable` cells, the first that says no, or else yes."""
+    return min(filter(None, answers), key=lambda each: each == YES, default="")

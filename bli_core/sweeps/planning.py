@@ -1,129 +1,172 @@
-"""From grids to cells. Every input is read and checked here, before any work."""
+"""From grids to rows, and to the cells that are left to compute. All is checked before any work.
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+A row's key digests the seeds that its repeat draws. Drawing them takes a hundred times longer than
+listing the row, so all repeats share one check, and keys are made only when they are needed.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 
 from bli_core.analysis.isomorphism import ISOMORPHISM_VERSION
 from bli_core.errors import InputError
-from bli_core.inputs.limits import DEFAULT_WORDS
-from bli_core.progress import Progress
-from bli_core.sweeps.cells import Cell, IsomorphismCell
-from bli_core.sweeps.choices import ISOMORPHISM
-from bli_core.sweeps.grid import Grid, Pair
-from bli_core.sweeps.material import Loader, Material, Seeding
-from bli_core.sweeps.papers import origin
-from bli_core.sweeps.rows import SKIPPED, Row
-from bli_core.sweeps.series import Series, Situation, Tasks, row_key
+from bli_core.evaluation.protocols import TaskData
+from bli_core.evaluation.run import Settings, check_runnable, expected_seconds
+from bli_core.methods.base import Method
+from bli_core.sweeps.cells import Cell, IsomorphismCell, MethodCell
+from bli_core.sweeps.choices import RetrievalChoice, options_text
+from bli_core.sweeps.grid import Grid
+from bli_core.sweeps.rows import ALL_SEEDS, ISOMORPHISM, SKIPPED, Row
+from bli_core.sweeps.tasks import TaskMaker, TaskSettings, trimmed
+
+# Raise this when a row would come out differently for the same alignment.
+ROW_VERSION = 1
+ISOMORPHISM_SECONDS = 3
 
 
-@dataclass(frozen=True)
-class Measuring:
-    """A pair's isomorphism, which a plan treats as a series of one."""
-
-    material: Material
-    refusal: str = ""
-    seconds: float = 3
-
-    def identify(self, rows: list[Row]) -> None:
-        """Its row has a key from the start."""
-
-    def cell(self, rows: list[Row]) -> Cell:
-        label = f"{rows[0]['source']} to {rows[0]['target']}, isomorphism"
-        return IsomorphismCell(label, tuple(rows), self.seconds)
+def row_key(*parts: object, retrieval: RetrievalChoice | None = None) -> str:
+    """Equal for rows that come out equal. The letter keeps a spreadsheet from reading a number."""
+    spelled = list(map(repr, parts))
+    if retrieval:
+        # Saved keys digest this spelling, so it cannot follow the class.
+        spelled.append(
+            f"Lookup(retrieval={retrieval.retrieval!r}, tuned={retrieval.tuned!r}, "
+            f"neighbours={retrieval.neighbours})"
+        )
+    return (
+        "k" + hashlib.sha256(f"({ROW_VERSION}, ({', '.join(spelled)}))".encode()).hexdigest()[:20]
+    )
 
 
 class SweepPlan:
-    """`rows` is the whole table, in order, and `work` holds those of them that each cell fills in.
+    """`rows` is the whole table, in order, and `work` the cells of the rows that have no status.
 
-    These have no status yet, and may have no key until `cells` reaches them.
+    `finished` holds rows to reuse, by key. Unless the cells are to run `here`, it is for their
+    workers to say whether they can.
     """
 
-    def __init__(self, known: Mapping[str, Row]) -> None:
+    def __init__(self, finished: Mapping[str, Row], here: bool = True) -> None:
         self.rows: list[Row] = []
-        self.work: list[tuple[Series | Measuring, list[Row]]] = []
-        self._known = known
-        self._known_repeats = set(map(_repeat, known.values()))
+        self.work: list[tuple[TaskData, Cell]] = []
+        self._finished, self._here, self._tasks = finished, here, TaskMaker()
+        self._finished_repeats = set(map(_repeat, finished.values()))
+        self._listed: set[tuple[object, ...]] = set()
 
     @property
     def seconds(self) -> float:
         """A rough estimate of the work, on two cores."""
-        return sum(series.seconds for series, _ in self.work)
+        return sum(cell.seconds for _, cell in self.work)
 
-    def cells(self) -> Iterator[tuple[Material, Cell]]:
-        return ((series.material, series.cell(rows)) for series, rows in self.work)
+    def cells(self) -> Iterator[tuple[TaskData, Cell]]:
+        """`work`, with keys in its rows."""
+        for data, cell in self.work:
+            self._give_keys(data, cell)
+            yield data, cell
 
-    def add(self, series: Series | Measuring, rows: list[Row]) -> None:
-        """Of one repeat's rows, only those that are not known or refused are left to do."""
-        self.rows += rows
-        if series.refusal or _repeat(rows[0]) in self._known_repeats:
-            series.identify(rows)
-            for row in rows:
-                if row["key"] in self._known:
-                    row |= self._known[row["key"]] | row
-                elif series.refusal:
-                    row |= {"status": SKIPPED, "error": series.refusal}
-            rows = [row for row in rows if "status" not in row]
-        if rows:
-            self.work.append((series, rows))
+    def add(self, grid: Grid, data: TaskData, origin: str, tick: Callable[[], object]) -> None:
+        """List the grid's rows for one pair. `tick` is called often, and may raise to cancel."""
+        names: Row = {
+            "source": data.source.name,
+            "target": data.target.name,
+            "dictionary": data.dictionary.name,
+            "test": data.test and data.test.name,
+            "data": origin,
+        }
+        if grid.isomorphism:
+            measured = (data.source.digest, data.target.digest, data.dictionary.pairs)
+            key = row_key(names, *measured, ISOMORPHISM_VERSION)
+            rows = [names | {"method": ISOMORPHISM, "key": key}]
+            label = f"{data.source.name} to {data.target.name}, isomorphism"
+            self._add_cell(data, IsomorphismCell(label, rows, ISOMORPHISM_SECONDS), key)
+        if not grid.methods:
+            return
+        # What is wrong even without seeds is wrong with the input, not with one cell.
+        protocol = data.task(0, grid.protocol, grid.vocabulary).recipe.protocol
+        data = trimmed(data, protocol, grid.vocabulary)
+        names |= {"protocol": protocol, "vocabulary": grid.vocabulary}
+        lists = (data.dictionary.pairs, data.test and data.test.pairs)
+        digest = row_key(names, data.source.digest, data.target.digest, lists)
+        methods, retrievals = grid.estimators, grid.retrieval_choices
+        for seeds in grid.seed_counts:
+            task = TaskSettings(protocol, grid.vocabulary, seeds)
+            firsts = [self._checked_cell(data, names, task, each, retrievals) for each in methods]
+            for repeat in range(grid.repeats):
+                for method, first in zip(methods, firsts, strict=True):
+                    tick()
+                    cell = _repeated(first, grid, repeat)
+                    self._add_cell(
+                        data, cell, (digest, cell.task, method, grid.random_seed + repeat)
+                    )
+
+    def _checked_cell(
+        self,
+        data: TaskData,
+        names: Row,
+        task_settings: TaskSettings,
+        method: Method,
+        retrievals: list[RetrievalChoice],
+    ) -> MethodCell:
+        """What a method's repeats have in common. Its rows are skipped if it cannot be run."""
+        settings = Settings(method.name, method.option_values)
+        seeds = ALL_SEEDS if task_settings.seeds is None else task_settings.seeds
+        row = names | {
+            "seeds": seeds,
+            "method": method.name,
+            "options": options_text(method) or None,
+        }
+        seconds = 0.0
+        try:
+            task = self._tasks.task(data, task_settings)
+            row |= {"test_words": len(task.test_rows), "seed_pairs": len(task.seeds)}
+            row |= {"candidates": len(task.target)}
+            rules = {each.retrieval for each in retrievals}
+            seconds = max(expected_seconds(task, replace(settings, retrieval=r)) for r in rules)
+            seconds *= 2 if any(each.tuned for each in retrievals) else 1
+            if self._here:
+                check_runnable(task, settings)
+        except InputError as error:
+            row |= {"status": SKIPPED, "error": str(error)}
+        label = f"{data.source.name} to {data.target.name}, {seeds} seeds, {method.label}"
+        rows = [row | {"retrieval": each.text} for each in retrievals]
+        return MethodCell(label, rows, seconds, task_settings, settings, method.version)
+
+    def _add_cell(self, data: TaskData, cell: Cell, identity: object) -> None:
+        """`identity` is equal for equal cells: grids may overlap, and a pair be given twice."""
+        cell.rows = [
+            row for row in cell.rows if (identity, row.get("retrieval")) not in self._listed
+        ]
+        self._listed.update((identity, row.get("retrieval")) for row in cell.rows)
+        self.rows += cell.rows
+        if any("status" in row or _repeat(row) in self._finished_repeats for row in cell.rows):
+            self._give_keys(data, cell, identity)
+            for row in cell.rows:
+                if stored := self._finished.get(row["key"]):
+                    row |= stored | row | {"status": stored["status"], "error": None}
+            cell.rows = [row for row in cell.rows if "status" not in row]
+        if cell.rows:
+            self.work.append((data, cell))
+
+    def _give_keys(self, data: TaskData, cell: Cell, identity: object = None) -> None:
+        """`identity` stands in for the run's identifier where there is not even a task."""
+        if isinstance(cell, MethodCell) and "key" not in cell.rows[0]:
+            if "test_words" in cell.rows[0]:
+                identity = cell.settings.run_id(self._tasks.task(data, cell.task))
+            for row in cell.rows:
+                retrieval = RetrievalChoice.parse(row["retrieval"])
+                row["key"] = row_key(identity, row["data"], retrieval=retrieval)
 
 
-def make_plan(
-    grids: Sequence[Grid], known: Mapping[str, Row], here: bool, progress: Progress
-) -> SweepPlan:
-    """Unless the cells are to run `here`, it is for their workers to say whether they can."""
-    pairs = [(grid, pair) for grid in grids for pair in grid.directions]
-    loader = Loader((pair for _, pair in pairs), lambda _, message: progress(0.0, message))
-    plan, tasks = SweepPlan(known), Tasks()
-    listed: set[tuple[object, ...]] = set()
-    for done, (grid, pair) in enumerate(pairs):
-        for identity, series, rows in _repeats(grid, pair, loader, tasks, here):
-            progress(0.0, f"Checking pair {done + 1} of {len(pairs)}")
-            # Grids may overlap, and a pair may be given twice.
-            new = [row for row in rows if (identity, row.get("retrieval")) not in listed]
-            listed.update((identity, row.get("retrieval")) for row in new)
-            if new:
-                plan.add(series, new)
-    if not plan.rows:
-        raise InputError("There is nothing to run.")
-    if all(row.get("status") == SKIPPED for row in plan.rows):
-        raise InputError(plan.rows[0]["error"])
-    return plan
-
-
-def _repeats(
-    grid: Grid, pair: Pair, loader: Loader, tasks: Tasks, here: bool
-) -> Iterator[tuple[object, Series | Measuring, list[Row]]]:
-    """The rows of each alignment, after something that is equal only for equal alignments."""
-    closed = pair.test is None if grid.protocol is None else grid.protocol == "closed"
-    whole = loader.load(pair, DEFAULT_WORDS if closed else max(grid.vocabulary or 0, DEFAULT_WORDS))
-    names: Row = {
-        "source": whole.source.name,
-        "target": whole.target.name,
-        "dictionary": whole.dictionary.name,
-        "test": whole.test and whole.test.name,
-        "data": origin(whole),
-    }
-    if grid.isomorphism:
-        measured = (whole.source.digest, whole.target.digest, whole.dictionary.pairs)
-        key = row_key(names, *measured, ISOMORPHISM_VERSION)
-        yield key, Measuring(whole), [names | {"method": ISOMORPHISM, "key": key}]
-    if not grid.methods:
-        return
-    # What is wrong even without seeds is wrong with the input, not with one cell.
-    protocol = whole.task(Seeding(grid.protocol, grid.vocabulary, 0)).recipe.protocol
-    material = whole.trimmed(closed, grid.vocabulary)
-    names |= {"protocol": protocol, "vocabulary": grid.vocabulary}
-    sides = (material.source.digest, material.target.digest)
-    data = row_key(names, sides, material.dictionary, material.test)
-    for seeds in dict.fromkeys(grid.seeds):
-        situation = Situation(material, names, Seeding(protocol, grid.vocabulary, seeds), tasks)
-        of_methods = [Series(situation, choice, grid, here) for choice in grid.choices]
-        for repeat in range(grid.repeats):
-            draw, random_seed = "random" if repeat and seeds else "first", grid.random_seed + repeat
-            place = {"repeat": repeat + 1, "draw": draw, "random_seed": random_seed}
-            for series in of_methods:
-                rows = [{**series.columns, **place, "retrieval": text} for text in series.lookups]
-                yield (data, seeds, series.choice, draw, random_seed), series, rows
+def _repeated(cell: MethodCell, grid: Grid, repeat: int) -> MethodCell:
+    """The cell of one repeat, counted from 0."""
+    random_seed, drawn = grid.random_seed + repeat, bool(repeat and cell.task.seeds)
+    place = {"repeat": repeat + 1, "draw": "random" if drawn else "first"}
+    return replace(
+        cell,
+        label=cell.label + f", repeat {repeat + 1}" * (grid.repeats > 1),
+        rows=[{**row, **place, "random_seed": random_seed} for row in cell.rows],
+        task=replace(cell.task, draw=random_seed if drawn else None),
+        settings=replace(cell.settings, random_seed=random_seed),
+    )
 
 
 def _repeat(row: Row) -> tuple[object, ...]:

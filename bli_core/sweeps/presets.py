@@ -1,12 +1,18 @@
-"""The layout of each of the papers' tables and figures. No numerics are imported here."""
+"""The layout of each of the papers' tables and figures, and the grids that rebuild it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 from bli_core.errors import InputError
+from bli_core.evaluation.task import Protocol
+from bli_core.methods.base import Method
 from bli_core.methods.registry import METHODS
-from bli_core.sweeps.choices import ISOMORPHISM, OWN, Lookup
+from bli_core.retrieval.round_trips import WEIGHTS
+from bli_core.retrieval.settings import LABELS
+from bli_core.sweeps.choices import OWN, RetrievalChoice, as_published, parse_method
+from bli_core.sweeps.grid import Grid, Pair, split_codes
+from bli_core.sweeps.rows import ALL_SEEDS, ISOMORPHISM
 
 T = TypeVar("T")
 
@@ -14,7 +20,7 @@ PAPERS = {"goat": "Marchisio et al., EMNLP 2022", "brtr": "Ding, Cao and Zhao, A
 
 
 @dataclass(frozen=True)
-class Slot:
+class TableEntry:
     """One value of a table, for each pair and seed count: the best `measure` among `methods`.
 
     `row` holds the headings and labels of its row, beside the pair and the seeds. `printed` is its
@@ -30,17 +36,16 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Preset:
-    """`tables` are those of `paper` that hold its published values. Seeds of None are all."""
+class SweepPreset:
+    """`tables` are those of its paper that hold the published values. Seeds of None are all."""
 
     name: str
     title: str
     guide: str
-    paper: str
     tables: tuple[str, ...]
     pairs: tuple[str, ...]
     seeds: tuple[int | None, ...]
-    slots: tuple[Slot, ...]
+    entries: tuple[TableEntry, ...]
     figure: Literal["seeds", "isomorphism", "lambda"] | None = None
 
     @property
@@ -54,47 +59,82 @@ class Preset:
         return self.label.partition(" ")[2]
 
     @property
-    def protocol(self) -> Literal["closed", "open"]:
+    def paper(self) -> str:
+        return "goat" if self.name.startswith("goat") else "brtr"
+
+    @property
+    def protocol(self) -> Protocol:
         return "closed" if self.paper == "goat" else "open"
 
     @property
     def methods(self) -> list[str]:
-        named = dict.fromkeys(name for slot in self.slots for name in slot.methods)
+        named = dict.fromkeys(name for entry in self.entries for name in entry.methods)
         return [name for name in named if name != ISOMORPHISM]
 
     @property
     def retrievals(self) -> list[str]:
-        return list(dict.fromkeys(slot.retrieval for slot in self.slots))
+        return list(dict.fromkeys(entry.retrieval for entry in self.entries))
 
     @property
     def measures_isomorphism(self) -> bool:
-        return any(ISOMORPHISM in slot.methods for slot in self.slots)
+        return any(ISOMORPHISM in entry.methods for entry in self.entries)
 
-    def narrowed(
-        self,
-        pairs: Sequence[str] = (),
-        seeds: Sequence[int | None] = (),
-        methods: Sequence[str] = (),
-    ) -> "Preset":
-        """Only a part of it. An empty list keeps all."""
-        kept = {ISOMORPHISM, *self._among("method", methods, self.methods)}
-        slots = tuple(slot for slot in self.slots if kept.issuperset(slot.methods))
-        if not slots:
-            raise InputError(f"No column of {self.name} is made from {', '.join(methods)} alone.")
-        return replace(
-            self,
-            pairs=self._among("pair", pairs, self.pairs),
-            seeds=self._among("seed count", seeds, self.seeds),
-            slots=slots,
-        )
+
+@dataclass(frozen=True)
+class PresetRequest:
+    """The part of a preset to run. An empty tuple keeps all its pairs, seed counts or methods.
+
+    `methods` may give options, as in `goat:max_steps=10`. With `published`, those that are given
+    none take their papers' settings.
+    """
+
+    name: str
+    pairs: tuple[str, ...] = ()
+    seeds: tuple[int | None, ...] = ()
+    methods: tuple[str, ...] = ()
+    vocabulary: int | None = None
+    published: bool = False
+
+    @property
+    def preset(self) -> SweepPreset:
+        """Cut down to this part."""
+        whole, names = PRESETS[self.name], [parse_method(text).name for text in self.methods]
+        kept = {ISOMORPHISM, *self._among("method", names, whole.methods)}
+        entries = tuple(entry for entry in whole.entries if kept.issuperset(entry.methods))
+        if not entries:
+            raise InputError(f"No column of {self.name} is made from {', '.join(names)} alone.")
+        pairs = self._among("pair", self.pairs, whole.pairs)
+        seeds = self._among("seed count", self.seeds, whole.seeds)
+        return replace(whole, pairs=pairs, seeds=seeds, entries=entries)
+
+    def grids(self, pairs: Mapping[str, Pair]) -> list[Grid]:
+        """On the data that was found for the preset's pairs."""
+        preset, grids = self.preset, []
+        if preset.measures_isomorphism:
+            # Both measures are symmetric, so one direction of a pair serves the other.
+            once = {frozenset(split_codes(name)): name for name in reversed(list(pairs))}.values()
+            grids.append(Grid([pairs[name] for name in pairs if name in once], isomorphism=True))
+        if methods := [self._with_options(name) for name in preset.methods]:
+            axes = (list(pairs.values()), preset.seeds, methods, preset.retrievals)
+            grids.append(Grid(*axes, protocol=preset.protocol, vocabulary=self.vocabulary))
+        return grids
+
+    def _with_options(self, name: str) -> Method:
+        given = [text for text in self.methods if text.partition(":")[0] == name] or [name]
+        if len(set(map(parse_method, given))) > 1:
+            raise InputError(
+                f"A preset has one column for {name}, so give it once. "
+                "To compare options, run a grid without a preset."
+            )
+        return as_published(name) if self.published and given[0] == name else parse_method(given[0])
 
     def _among(self, noun: str, wanted: Sequence[T], offered: Sequence[T]) -> tuple[T, ...]:
         def spelled(values: Iterable[T]) -> str:
-            return " ".join("all" if each is None else str(each) for each in values)
+            return " ".join(ALL_SEEDS if each is None else str(each) for each in values)
 
-        if strangers := [each for each in wanted if each not in offered]:
+        if unknown := [each for each in wanted if each not in offered]:
             raise InputError(
-                f"{self.name} has no {noun} {spelled(strangers[:1])}. "
+                f"{self.name} has no {noun} {spelled(unknown[:1])}. "
                 f"It has {spelled(offered) or 'none'}."
             )
         return tuple(each for each in offered if each in wanted or not wanted)
@@ -109,32 +149,35 @@ def _english_and(codes: str) -> tuple[str, ...]:
     return _both_ways(" ".join(f"en-{code}" for code in codes.split()))
 
 
-def _scores(*methods: str, columns: Sequence[str] = ()) -> tuple[Slot, ...]:
-    return tuple(
-        Slot(column, (name,), (name.replace("-", "_"), "P@1"))
-        for name, column in zip(
-            methods, columns or [METHODS[m].label for m in methods], strict=True
-        )
-    )
+def _score(method: str, column: str = "") -> TableEntry:
+    printed = (method.replace("-", "_"), "P@1")
+    return TableEntry(column or METHODS[method].label, (method,), printed)
 
 
 def _ranked(
     method: str, column: str, rule: str, similarity: str = "csls", rank: int = 1, **row: str
-) -> Slot:
+) -> TableEntry:
     """A baseline's score by `similarity` alone, or after `rule` with held-out tuning."""
     retrieval = f"{rule}:tuned,similarity={similarity}" if rule else similarity
     printed = (f"{method}+{rule}" if rule else method, f"P@{rank}_{similarity}")
     labels = (("Method", METHODS[method].label), *row.items())
-    return Slot(column, (method,), printed, Lookup.parse(retrieval).text, f"p_at_{rank}", labels)
-
-
-def _at_one_k(method: str, k: int) -> tuple[Slot, Slot]:
-    row, metric = (("Method", METHODS[method].label), ("k", k)), f"P@1_csls_k{k}"
-    reranked = Lookup.parse(f"brtr:lambda=tuned,n={k},m={k},k={k}").text
-    return (
-        Slot("CSLS", (method,), (method, metric), f"csls:k={k}", row=row),
-        Slot("BRTR", (method,), (f"{method}+brtr", metric), reranked, row=row),
+    return TableEntry(
+        column, (method,), printed, RetrievalChoice.parse(retrieval).text, f"p_at_{rank}", labels
     )
+
+
+def _at_one_k(method: str, k: int) -> tuple[TableEntry, TableEntry]:
+    row, metric = (("Method", METHODS[method].label), ("k", k)), f"P@1_csls_k{k}"
+    reranked = RetrievalChoice.parse(f"brtr:lambda=tuned,n={k},m={k},k={k}").text
+    return (
+        TableEntry("CSLS", (method,), (method, metric), f"csls:k={k}", row=row),
+        TableEntry("BRTR", (method,), (f"{method}+brtr", metric), reranked, row=row),
+    )
+
+
+def _at_one_weight(rule: str, weight: float) -> TableEntry:
+    retrieval = RetrievalChoice.parse(f"{rule}:lambda={weight}").text
+    return TableEntry(LABELS[rule], ("vecmap",), None, retrieval, row=(("λ", weight),))
 
 
 _SINGLE_RUNS = ("procrustes", "sgm", "goat")
@@ -143,87 +186,81 @@ _WITH_ENGLISH = _english_and("bn bs de es et fa fr id it ja mk ms ru ta vi zh")
 _GOAT_PAIRS = _WITH_ENGLISH + _both_ways("de-es de-pt es-pt fr-it")
 _COMBINED_PAIRS = _english_and("bn bs de et fa id mk ms ru ta vi zh")
 _MEASURES = (
-    Slot("EVS", (ISOMORPHISM,), (ISOMORPHISM, "EVS"), measure="eigenvector_similarity"),
-    Slot("GH", (ISOMORPHISM,), (ISOMORPHISM, "GH"), measure="gromov_hausdorff"),
+    TableEntry("EVS", (ISOMORPHISM,), (ISOMORPHISM, "EVS"), measure="eigenvector_similarity"),
+    TableEntry("GH", (ISOMORPHISM,), (ISOMORPHISM, "GH"), measure="gromov_hausdorff"),
 )
 _BASELINES = ("muse", "vecmap", "rcsls", "lnmap", "l1", "clbli")
 _RETRIEVAL_PAIRS = _english_and("fr es it zh ja th")
 _TUNING = "λ, n and m are chosen on held-out training words, never on the test words."
 
 _ALL = (
-    Preset(
+    SweepPreset(
         "goat-table-1",
         "Procrustes, SGM and GOAT",
         "P@1 of one run of each method.",
-        "goat",
         ("1",),
         _GOAT_PAIRS,
         (25, 200, 1000, 2000),
-        _scores(*_SINGLE_RUNS),
+        tuple(map(_score, _SINGLE_RUNS)),
     ),
-    Preset(
+    SweepPreset(
         "goat-table-2",
         "Isomorphism with English",
         "Eigenvector similarity (EVS) and Gromov-Hausdorff distance (GH). Lower is more alike.",
-        "goat",
         ("2",),
         _WITH_ENGLISH[::2],
         (),
         _MEASURES,
     ),
-    Preset(
+    SweepPreset(
         "goat-table-3",
         "Combined systems",
         "P@1 of the combination that ends in Procrustes (EP) or in GOAT (EG), beside the best "
         "single run of Procrustes, SGM and GOAT.",
-        "goat",
         ("3",),
         _COMBINED_PAIRS,
         (25, 75, 100, 2000, 4000),
         (
-            Slot("Best single", _SINGLE_RUNS, ("prev_best", "P@1")),
-            *_scores("combo-ep", "combo-eg", columns=("EP", "EG")),
+            TableEntry("Best single", _SINGLE_RUNS, ("prev_best", "P@1")),
+            _score("combo-ep", "EP"),
+            _score("combo-eg", "EG"),
         ),
     ),
-    Preset(
+    SweepPreset(
         "goat-table-a5",
         "Iterative systems",
         "P@1 of Procrustes, SGM and GOAT when each is repeated on the pairs that both directions "
         "agree on.",
-        "goat",
         ("A5",),
         _COMBINED_PAIRS,
         _SEED_COUNTS,
-        _scores("iter-procrustes", "iter-sgm", "iter-goat", columns=("Procrustes", "SGM", "GOAT")),
+        tuple(_score(f"iter-{name}", METHODS[name].label) for name in _SINGLE_RUNS),
     ),
-    Preset(
+    SweepPreset(
         "goat-figure-3",
         "P@1 against seeds",
         "How each method gains from more seeds.",
-        "goat",
         ("1", "A3", "A4"),
         _GOAT_PAIRS,
         _SEED_COUNTS[1:],
-        _scores(*_SINGLE_RUNS),
+        tuple(map(_score, _SINGLE_RUNS)),
         "seeds",
     ),
-    Preset(
+    SweepPreset(
         "goat-figure-4",
         "Isomorphism against P@1",
         "P@1 with 200 seeds against eigenvector similarity (EVS) and Gromov-Hausdorff distance "
         "(GH), which are lower for spaces that are more alike.",
-        "goat",
         ("1", "2"),
         _WITH_ENGLISH,
         (200,),
-        (*_MEASURES, *_scores("procrustes", "goat")),
+        (*_MEASURES, _score("procrustes"), _score("goat")),
         "isomorphism",
     ),
-    Preset(
+    SweepPreset(
         "retrieval-table-1",
         "Supervised systems",
         f"P@1 by CSLS, and after each reranking. {_TUNING}",
-        "brtr",
         ("1",),
         _RETRIEVAL_PAIRS,
         (None,),
@@ -233,12 +270,11 @@ _ALL = (
             for rule in ("", "brtr", "brsr")
         ),
     ),
-    Preset(
+    SweepPreset(
         "retrieval-table-2",
         "Unsupervised systems",
         "P@1 without seeds, by CSLS and after BRSR. λ, n and m are chosen on training words, "
         "which the alignment never sees.",
-        "brtr",
         ("2",),
         _RETRIEVAL_PAIRS,
         (0,),
@@ -248,22 +284,22 @@ _ALL = (
             for rule in ("", "brsr")
         ),
     ),
-    Preset(
+    SweepPreset(
         "retrieval-table-3",
         "CSLS and BRTR at one k",
         "P@1 when CSLS's neighbours and BRTR's n and m are all k. λ is chosen on held-out training "
         "words, never on the test words.",
-        "brtr",
         ("3",),
         _english_and("es zh"),
         (None,),
-        tuple(slot for k in (15, 20) for name in ("muse", "clbli") for slot in _at_one_k(name, k)),
+        tuple(
+            entry for k in (15, 20) for name in ("muse", "clbli") for entry in _at_one_k(name, k)
+        ),
     ),
-    Preset(
+    SweepPreset(
         "retrieval-table-4",
         "Cosine retrieval",
         f"P@1 by cosine, and after BRSR over it. {_TUNING}",
-        "brtr",
         ("4",),
         _english_and("es ja"),
         (None,),
@@ -273,11 +309,10 @@ _ALL = (
             for rule in ("", "brsr")
         ),
     ),
-    Preset(
+    SweepPreset(
         "retrieval-table-5",
         "P@1, P@5 and P@10",
         f"Precision by each similarity, with and without BRSR. {_TUNING}",
-        "brtr",
         ("5",),
         ("en-it", "en-zh"),
         (None,),
@@ -289,34 +324,21 @@ _ALL = (
             for k in (1, 5, 10)
         ),
     ),
-    Preset(
+    SweepPreset(
         "retrieval-figure-4",
         "Our P@1 against λ",
         "These curves are ours, not the paper's, which prints no values for its figure. They are "
         "VecMap after BRTR at n = m = 10, where λ = 0 is plain CSLS. They have seen the test "
         "words, so no other preset takes its λ from them.",
-        "brtr",
         (),
         _RETRIEVAL_PAIRS,
         (None,),
         tuple(
-            Slot(
-                column,
-                ("vecmap",),
-                None,
-                Lookup.parse(f"{rule}:lambda={step / 20}").text,
-                row=(("λ", step / 20),),
-            )
-            for step in range(21)
-            for rule, column in (("brtr", "BRTR"), ("brtr-similarity", "BRTR on similarity"))
+            _at_one_weight(rule, weight)
+            for weight in WEIGHTS
+            for rule in ("brtr", "brtr-similarity")
         ),
         "lambda",
     ),
 )
 PRESETS = {preset.name: preset for preset in _ALL}
-
-
-def preset_named(name: str) -> Preset:
-    if name not in PRESETS:
-        raise InputError(f"There is no preset {name}. Choose from {', '.join(PRESETS)}.")
-    return PRESETS[name]

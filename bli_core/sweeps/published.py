@@ -4,7 +4,7 @@ import csv
 from functools import cache
 
 from bli_core.inputs.bundled import DATA
-from bli_core.sweeps.presets import Preset
+from bli_core.sweeps.presets import SweepPreset
 
 FOLDER = DATA / "experiments"
 _FILES = ("paper_results.csv", "retrieval_table_3.csv")
@@ -33,7 +33,7 @@ def _values() -> dict[tuple[str, ...], float]:
 
 
 def published(
-    preset: Preset, codes: tuple[str, str], seeds: int | None, printed: tuple[str, str]
+    preset: SweepPreset, codes: tuple[str, str], seeds: int | None, printed: tuple[str, str]
 ) -> float | None:
     """A value that depends on no seeds, as isomorphism, is printed for one direction only."""
     places = (
@@ -46,7 +46,7 @@ def published(
 
 
 def doubt(
-    preset: Preset, codes: tuple[str, str], seeds: int | None, printed: tuple[str, str]
+    preset: SweepPreset, codes: tuple[str, str], seeds: int | None, printed: tuple[str, str]
 ) -> str:
     """Which of `DOUBTS` keeps any run from being compared with a published value, if one does."""
     method, _, rule = printed[0].partition("+")

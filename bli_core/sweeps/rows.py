@@ -1,6 +1,7 @@
 """The tidy table: a row for each pair, seed count, repeat, method and retrieval."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,6 +16,16 @@ Row: TypeAlias = dict[str, Any]
 # A skipped cell cannot be run as asked. A failed one met an error, or lost its worker.
 OK, SKIPPED, FAILED = "ok", "skipped", "failed"
 ALL_SEEDS = "all"
+# In the `method` column of the rows that measure how alike two spaces are.
+ISOMORPHISM = "isomorphism"
+# In the `data` column of the rows that were computed on the papers' own files.
+PAPERS_DATA = "papers"
+
+
+def language_code(name: str) -> str:
+    """`de` for the downloaded `wiki.de.vec`. Any other name stands for itself."""
+    match = re.fullmatch(r"(?:.*/)?wiki\.([a-z_]+)(?:\.vec)?", name)
+    return match[1] if match else name
 
 
 def _seed_count(text: str) -> int | str:
@@ -63,7 +74,7 @@ COLUMNS: dict[str, Callable[[str], Any]] = {
     "key": str,
     "collapsed": _truth,
 }
-# A table from before runs were judged lacks the last column, and its rows have no verdict.
+# The first release wrote no `collapsed` column.
 _LAYOUTS = {",".join(names): names for names in (list(COLUMNS), list(COLUMNS)[:-1])}
 HEADER = table_bytes(list(COLUMNS), [], "csv")
 

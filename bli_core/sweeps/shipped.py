@@ -6,8 +6,7 @@ from functools import cache
 from bli_core.sweeps.grid import Grid
 from bli_core.sweeps.presets import PRESETS
 from bli_core.sweeps.published import FOLDER
-from bli_core.sweeps.results_file import read_rows
-from bli_core.sweeps.rows import Row
+from bli_core.sweeps.rows import Row, from_csv
 
 PATH = FOLDER / "bundled_sweep.csv"
 COMMAND = "bli sweep --preset bundled --fresh --out data/experiments/bundled_sweep.csv"
@@ -18,7 +17,7 @@ OPEN_WORDS = 4000
 
 @cache
 def shipped_rows() -> list[Row]:
-    return read_rows(PATH)
+    return from_csv(PATH.read_bytes()) or []
 
 
 def shipped_grids() -> list[Grid]:

@@ -1,12 +1,12 @@
-"""Any sweep in brief."""
+"""The tables that sum up any sweep: mean scores, isomorphism and problems."""
 
 from collections.abc import Iterable
 
 import pandas as pd
 
-from bli_core.sweeps.choices import ISOMORPHISM, OWN
-from bli_core.sweeps.rows import FAILED, OK, Row, to_frame
-from bli_core.sweeps.verdicts import ALIGNMENT, verdict
+from bli_core.sweeps.choices import OWN
+from bli_core.sweeps.remarks import ALIGNMENT, collapse_remark
+from bli_core.sweeps.rows import FAILED, ISOMORPHISM, OK, Row, to_frame
 
 TEST_WORDS, HELD_OUT = "Test words", "held out"
 _SETTINGS = {
@@ -46,7 +46,7 @@ def averages(rows: Iterable[Row]) -> pd.DataFrame:
             "P@1": ("p_at_1", "mean"),
             "SD": ("p_at_1", "std"),
             "Repeats": ("p_at_1", "size"),
-            ALIGNMENT: ("collapsed", verdict),
+            ALIGNMENT: ("collapsed", collapse_remark),
             "Seconds": ("seconds", "mean"),
         }
     )

@@ -8,6 +8,8 @@ from streamlit.testing.v1 import AppTest
 from sweep_inputs import until
 
 from bli_app.server import sweeping
+from bli_core.storage.saved_sweeps import SavedSweep
+from bli_core.storage.workspace import Workspace
 
 PAGE = Path(__file__).parents[2] / "pages" / "experiments.py"
 
@@ -16,6 +18,13 @@ def error_of(workspace, request, seconds=600):
     sweeping.start(workspace, request, seconds)
     until(lambda: not sweeping.under_way(workspace))
     return sweeping.take_error(workspace)
+
+
+def saved_with(name, rows):
+    """A sweep of the local workspace that holds these rows."""
+    saved = SavedSweep(Workspace(), name)
+    saved.record(None, len(rows))
+    saved.start(rows)
 
 
 def draw(run, page):

@@ -1,14 +1,12 @@
 """A run that collapsed says so wherever a sweep shows its score."""
 
 import pytest
-from experiments_page import drawn, traces
+from experiments_page import drawn, saved_with, traces
 
 from bli_app.cli import main
 from bli_core import Grid, load_task, run_method, run_sweep
-from bli_core.storage.workspace import Workspace
+from bli_core.storage.sweep_csv import read_rows
 from bli_core.sweeps.presets import PRESETS
-from bli_core.sweeps.results_file import ResultsFile, read_rows
-from bli_core.sweeps.saved import SavedSweep
 from bli_core.sweeps.shipped import shipped_rows
 from bli_core.sweeps.summaries import averages
 
@@ -29,15 +27,21 @@ def test_the_csv_and_the_terminal_have_the_verdict_of_the_run_made_alone(tmp_pat
 
 @pytest.mark.parametrize(
     ("verdicts", "said"),
-    [((True, False), "collapsed in 1 of 2"), ((None, False), "not judged"), ((False, False), None)],
+    [
+        ((True, False), "collapsed in 1 of 2"),
+        ((None, False), "not checked"),
+        ((False, False), None),
+    ],
 )
 def test_a_mean_says_how_many_of_its_repeats_collapsed(verdicts, said):
     rows = [shipped_rows()[0] | {"collapsed": each} for each in verdicts]
     assert averages(rows).iloc[0].get("Alignment") == said
 
 
-@pytest.mark.parametrize(("verdict", "said"), [(True, "collapsed"), (None, "not judged")])
-@pytest.mark.parametrize("name", ["own", "goat-figure-3", "goat-figure-4", "retrieval-figure-4"])
+@pytest.mark.parametrize(("verdict", "said"), [(True, "collapsed"), (None, "not checked")])
+@pytest.mark.parametrize(
+    "name", ["own-grid-1", "goat-figure-3", "goat-figure-4", "retrieval-figure-4"]
+)
 def test_every_figure_and_table_marks_it(name, verdict, said):
     preset = PRESETS.get(name)
     # The runs of one method on one pair are the marked ones.
@@ -48,8 +52,7 @@ def test_every_figure_and_table_marks_it(name, verdict, said):
         if row["source"] == "en" and row["target"] in ("es", "zh")
         if row["protocol"] in (protocol, None)
     ]
-    saved = SavedSweep(Workspace(), name) if preset else SavedSweep.numbered(Workspace(), 1)
-    ResultsFile(saved.path).finish(rows)
+    saved_with(name, rows)
     tab = {"experiment": "Your own grid"}
     if preset:
         title = "GOAT paper" if preset.paper == "goat" else "Retrieval paper"
@@ -64,6 +67,6 @@ def test_every_figure_and_table_marks_it(name, verdict, said):
     assert set(tables[-1]["Pair"][tables[-1]["Alignment"] != ""]) == {"en-zh"}
 
 
-def test_every_shipped_score_was_judged():
+def test_every_shipped_score_was_checked():
     scored = [row for row in shipped_rows() if row["p_at_1"] is not None]
     assert {row["collapsed"] for row in scored} == {True, False}

@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -19,11 +20,12 @@ from sweep_inputs import (
 )
 
 from bli_core import (
-    METHODS,
+    GOAT,
     Dictionary,
     Grid,
     InputError,
     Pair,
+    Procrustes,
     Reranking,
     Retrieval,
     Settings,
@@ -31,15 +33,18 @@ from bli_core import (
     run_method,
     run_sweep,
     summarise,
+    sweeping,
 )
+from bli_core.evaluation.protocols import TaskData
 from bli_core.evaluation.tuning import best_retrieval, held_out_run
-from bli_core.sweeps import cells, material
-from bli_core.sweeps.choices import Lookup
-from bli_core.sweeps.material import Material, Seeding
-from bli_core.sweeps.results_file import read_rows
+from bli_core.retrieval.round_trips import RoundTrips
+from bli_core.storage.sweep_csv import read_rows
+from bli_core.sweeps import cells
+from bli_core.sweeps.choices import RetrievalChoice
 from bli_core.sweeps.summaries import averages
+from bli_core.sweeps.tasks import TaskMaker, TaskSettings
 
-MATERIAL = Material(SOURCE, TARGET, DICTIONARY)
+DATA = TaskData(SOURCE, TARGET, DICTIONARY)
 RETRIEVALS = {
     "own": None,
     "cosine": Retrieval("cosine"),
@@ -52,7 +57,7 @@ RETRIEVALS = {
 @pytest.mark.parametrize("protocol", ["closed", "open"])
 def test_every_row_equals_the_run_made_alone_though_one_alignment_serves_all(protocol, monkeypatch):
     alignments = calls_of(monkeypatch, cells, "align")
-    # Words outside the dictionary, which the closed protocol's material leaves behind.
+    # Words outside the dictionary, which the closed protocol leaves behind.
     pair = replace(PLANTED, dictionary=replace(DICTIONARY, pairs=DICTIONARY.pairs[:90]))
     rows = run_sweep(grid(pairs=[pair], retrievals=list(RETRIEVALS), protocol=protocol)).rows
     assert (len(rows), len(alignments)) == (20, 4)
@@ -67,10 +72,37 @@ def test_every_row_equals_the_run_made_alone_though_one_alignment_serves_all(pro
         assert [row["p_at_1_low"], row["p_at_1_high"]] == alone["p_at_1_interval"]
 
 
+def test_rerankings_over_one_similarity_share_a_search(monkeypatch):
+    searches = calls_of(monkeypatch, RoundTrips, "of")
+    retrievals = ["brtr", "brtr:lambda=0.9", "brsr", "brsr:similarity=cosine"]
+    run_sweep(grid(seeds=[10], methods=["procrustes"], retrievals=retrievals))
+    assert [similarity for *_, similarity in searches] == ["csls", "cosine"]
+
+
+def test_estimators_and_all_give_the_rows_of_their_other_spellings():
+    objects = grid(seeds=["all", None], methods=[Procrustes(), GOAT(max_steps=3)], protocol="open")
+    texts = grid(seeds=[None], methods=["procrustes", "goat:max_steps=3"], protocol="open")
+    sweep = run_sweep(objects)
+    assert untimed(sweep.rows) == untimed(run_sweep(texts).rows)
+    assert repr(sweep) == "<Sweep of 2 rows: 2 ok>"
+
+
+def test_keyed_vectors_and_plain_pairs_score_the_same_and_keep_apart_in_the_table():
+    source, target, noisier = (
+        SimpleNamespace(index_to_key=list(each.words), vectors=each.matrix)
+        for each in (SOURCE, TARGET, planted_languages(120, 12, 2.0)[1])
+    )
+    listed = list(DICTIONARY.pairs)
+    pairs = [PLANTED, Pair(source, target, listed), Pair(source, noisier, dict(listed))]
+    means = averages(run_sweep(grid(pairs=pairs, seeds=[30], methods=["procrustes"])).rows)
+    assert list(means["Pair"]) == ["s-t", "source-target", "source-target 2"]
+    assert means["P@1"][0] == means["P@1"][1] > means["P@1"][2]
+
+
 def test_another_k_is_csls_with_that_many_neighbours():
     settings = {"seeds": [10], "methods": ["procrustes"]}
     usual, other = run_sweep(grid(retrievals=["csls", "csls:k=1"], **settings)).rows
-    run = run_method(MATERIAL.task(Seeding(None, None, 10)), "procrustes")
+    run = run_method(DATA.task(10), "procrustes")
     cosines, rows = run.space.source @ run.space.target.T, run.task.test_rows
     hits = run.task.is_gold(rows, np.argsort(cosines.max(axis=0) - 2 * cosines[rows]))
     expected = [round(100 * hits[:, :k].any(axis=1).mean(), 3) for k in (1, 5, 10)]
@@ -82,7 +114,7 @@ def test_a_language_is_read_once_and_files_of_one_name_are_told_apart(tmp_path, 
     source, target, pairs = write_files(tmp_path)
     (tmp_path / "noisier").mkdir()
     other = write_vectors(tmp_path / "noisier" / "t.vec", planted_languages(120, 12, 2.0)[1])
-    readings = calls_of(monkeypatch, material, "load_vectors")
+    readings = calls_of(monkeypatch, sweeping, "load_vectors")
     table = run_sweep(grid(pairs=[Pair(source, target, pairs), Pair(source, other, pairs)])).table
     assert len(readings) == 3
     assert list(table["target"].unique()) == [f"{tmp_path.name}/t.vec", "noisier/t.vec"]
@@ -108,7 +140,8 @@ def test_repeats_differ_and_come_out_the_same_again(protocol, monkeypatch):
 @pytest.mark.parametrize("protocol", ["closed", "open"])
 def test_drawn_seeds_are_right_nested_and_never_tested(protocol):
     first, few, many = (
-        MATERIAL.task(Seeding(protocol, None, *how)) for how in ((10, None), (10, 1), (40, 1))
+        TaskMaker().task(DATA, TaskSettings(protocol, None, *how))
+        for how in ((10, None), (10, 1), (40, 1))
     )
     assert set(few.seeds[:, 0]) != set(first.seeds[:, 0])
     assert set(few.seeds[:, 0]) < set(many.seeds[:, 0])
@@ -142,14 +175,14 @@ def test_tuning_is_blind_to_the_test_pairs(seeds):
         assert choices(rows)[0] == (best.weight, best.n, best.m)
 
 
-def broken(problem, rng, progress, **options):
+def broken(*_):
     raise ZeroDivisionError("two\nlines")
 
 
 def test_failed_and_impossible_cells_stop_nothing_and_failures_are_retried(tmp_path, monkeypatch):
     out, wide = tmp_path / "out.csv", grid(seeds=[0, 10, 500])
     with monkeypatch.context() as patch:
-        patch.setitem(METHODS, "goat", replace(METHODS["goat"], solver="test_grids:broken"))
+        patch.setattr(GOAT, "solve", broken)
         run_sweep(wide, out)
     rows = read_rows(out)
     assert [row["status"] for row in rows] == [
@@ -179,6 +212,9 @@ def test_a_users_names_stay_text_and_read_back(tmp_path):
         ({"methods": ["gaot"]}, "no method gaot"),
         ({"methods": ["goat:steps=3"]}, "no option steps"),
         ({"methods": "goat"}, "as a list"),
+        ({"methods": [GOAT]}, "takes methods such as"),
+        ({"methods": [GOAT(random_seed=3)]}, "random seed to the grid"),
+        ({"seeds": ["some"]}, "whole number"),
         ({"seeds": []}, "no seeds"),
         ({"seeds": [5, -1]}, "0 or more"),
         ({"seeds": [500, 600]}, "nothing to test"),
@@ -204,4 +240,4 @@ def test_two_spellings_of_one_setting_give_one_row():
     same = {"methods": ["goat", "goat:max-steps=30"], "retrievals": ["csls", "csls:k=10"]}
     assert len(run_sweep(grid(seeds=[10, 10], **same)).rows) == 1
     for text in ("own", "brsr:tuned,similarity=cosine", "brtr:lambda=tuned,n=15,m=15,k=15"):
-        assert Lookup.parse(text).text == text
+        assert RetrievalChoice.parse(text).text == text

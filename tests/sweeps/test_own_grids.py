@@ -9,11 +9,12 @@ from experiments_page import drawn, error_of
 from sweep_inputs import DICTIONARY, SOURCE, TARGET, until
 
 from bli_app.server import sweeping
-from bli_core import load_task, run_method
+from bli_core import Grid, Pair, load_task, run_method
+from bli_core.storage.saved_sweeps import OWN_GRID, own_grids
+from bli_core.storage.sweep_csv import read_rows
+from bli_core.storage.usual_test import usual_test
 from bli_core.storage.workspace import Workspace
-from bli_core.sweeps.own_grids import own_grids, usual_test
-from bli_core.sweeps.results_file import read_rows
-from bli_core.sweeps.saved import OWN_GRID, Request
+from bli_core.sweeps.presets import PresetRequest
 
 pytestmark = pytest.mark.usefixtures("no_worker")
 
@@ -21,7 +22,8 @@ RELEASED = Path(__file__).with_name("released") / OWN_GRID
 TRAINING, TEST = (
     replace(DICTIONARY, pairs=part) for part in (DICTIONARY.pairs[:80], DICTIONARY.pairs[80:])
 )
-REQUEST = Request(OWN_GRID, (("s", "t", "train.txt"),), (10, 30), ("procrustes",), 2000)
+TRAINED = Pair("s", "t", "train.txt")
+REQUEST = Grid((TRAINED,), (10, 30), ("procrustes",), protocol="closed", vocabulary=2000)
 TAB = {"experiment": "Your own grid"}
 
 
@@ -37,8 +39,9 @@ def workspace():
 
 
 @pytest.fixture
-def released(workspace):
-    shutil.copytree(RELEASED, workspace.folder / "sweeps" / OWN_GRID)
+def released(own_home):
+    """List it before `workspace`, whose first use migrates the home."""
+    shutil.copytree(RELEASED, own_home / "shelves/local/sweeps" / OWN_GRID)
 
 
 def finished(app, workspace):
@@ -49,14 +52,14 @@ def finished(app, workspace):
 
 def test_the_test_words_are_those_that_were_added_as_such(workspace):
     workspace.add_dictionary("all.txt", "s", "t", DICTIONARY)
-    assert usual_test(workspace, "s", "t", "train.txt") == "test.txt"
+    assert usual_test(workspace, TRAINED) == "test.txt"
     workspace.add_dictionary("mine.txt", "t", "s", TRAINING.swapped(), for_testing=True)
-    assert usual_test(workspace, "s", "t", "train.txt") == "mine.txt"
+    assert usual_test(workspace, TRAINED) == "mine.txt"
     workspace.add_dictionary("a few.txt", "en", "de", TEST)
-    assert usual_test(workspace, "en", "de", "bundled") is None
+    assert usual_test(workspace, Pair("en", "de", "bundled")) is None
 
 
-def test_released_grids_are_listed_with_every_row_and_their_settings(workspace, released):
+def test_released_grids_are_listed_with_every_row_and_their_settings(released, workspace):
     rows = [*read_rows(RELEASED / "results.earlier.csv"), *read_rows(RELEASED / "results.csv")]
     grids = own_grids(workspace)
     assert grids == own_grids(workspace) and [grid.number for grid in grids] == [4, 3, 2, 1]
@@ -71,7 +74,7 @@ def test_released_grids_are_listed_with_every_row_and_their_settings(workspace, 
     assert own_grids(workspace) == grids
 
 
-def test_released_scores_on_the_wrong_words_are_not_shown_until_they_are_right(workspace, released):
+def test_released_scores_on_the_wrong_words_are_not_shown_until_they_are_right(released, workspace):
     app = drawn(**TAB)
     assert "was not tested on test" in app.warning[0].value
     assert not app.dataframe and not app.get("plotly_chart")
@@ -102,7 +105,7 @@ def test_a_grid_whose_languages_are_gone_still_opens(workspace):
 
 
 def test_deleting_a_preset_counts_the_rows_that_are_not_shown():
-    table = Request("goat-table-1", (("en-it",),), (25,), ("procrustes",), 300)
+    table = PresetRequest("goat-table-1", ("en-it",), (25,), ("procrustes",), 300)
     for request in (table, replace(table, vocabulary=200)):
         assert error_of(Workspace(), request) is None
     app = drawn(experiment="GOAT paper")

@@ -16,9 +16,11 @@ from bli_core import Dictionary, InputError, run_sweep
 from bli_core.downloading import download_dictionary, download_vectors
 from bli_core.inputs import downloads
 from bli_core.inputs.vector_files import read_vectors
+from bli_core.storage import paper_files
+from bli_core.storage.paper_files import PaperFiles
 from bli_core.storage.workspace import Workspace
-from bli_core.sweeps import papers, shipped
-from bli_core.sweeps.choices import Lookup, MethodChoice
+from bli_core.sweeps import shipped
+from bli_core.sweeps.choices import RetrievalChoice, as_published, options_text
 from bli_core.sweeps.comparison import (
     DOUBT,
     DOUBTED,
@@ -27,22 +29,20 @@ from bli_core.sweeps.comparison import (
     doubts_in,
     side_by_side,
 )
-from bli_core.sweeps.papers import Holdings
-from bli_core.sweeps.preset_grids import Supply
-from bli_core.sweeps.presets import PRESETS
+from bli_core.sweeps.presets import PRESETS, PresetRequest
 
 ENGLISH, BENGALI, PLANTED = planted_languages(words=100, dimension=10, noise=0.1)
 TRAINING, TEST = PLANTED.pairs[:70], PLANTED.pairs[70:]
-TABLE_1 = PRESETS["goat-table-1"].narrowed(["en-bn"], [25], ["procrustes"])
+TABLE_1 = PresetRequest("goat-table-1", ["en-bn"], [25], ["procrustes"])
 PAIRS = {"ITALIAN": ["en-it", "it-en"], "JAPANESE": ["en-ja", "ja-en"]}
 
 
 @pytest.fixture
 def small_papers(monkeypatch):
     """As if the published files were as small as the planted ones."""
-    monkeypatch.setattr(papers, "DIMENSION", 10)
-    monkeypatch.setattr(papers, "FEWER_WORDS", {"en": 100, "bn": 100, "th": 100})
-    monkeypatch.setattr(papers, "SOURCE_WORDS", {"train": [70], "test": [30]})
+    monkeypatch.setattr(paper_files, "DIMENSION", 10)
+    monkeypatch.setattr(paper_files, "FEWER_WORDS", {"en": 100, "bn": 100, "th": 100})
+    monkeypatch.setattr(paper_files, "SOURCE_WORDS", {"train": [70], "test": [30]})
 
 
 def lookalikes(folder, code="bn", test=True):
@@ -51,7 +51,7 @@ def lookalikes(folder, code="bn", test=True):
     write_pairs(folder / f"en-{code}.0-5000.txt", TRAINING)
     if test:
         write_pairs(folder / f"en-{code}.5000-6500.txt", TEST)
-    return Holdings(folder=folder)
+    return PaperFiles(Workspace(), folder)
 
 
 class Publisher(BaseHTTPRequestHandler):
@@ -89,14 +89,14 @@ def download(tmp_path, publisher):
         for split in ("train", "test")[: 1 + test]:
             name = downloads.dictionary_offer("en", code, split).file_name
             download_dictionary("en", code, split, tmp_path / name)
-        return Holdings(folder=tmp_path)
+        return PaperFiles(Workspace(), tmp_path)
 
     return download
 
 
-def first_row(preset, holdings, **options):
-    rows = run_sweep(Supply.of(preset, holdings).grids(**options)).rows
-    return side_by_side(compare(preset, rows)).iloc[0]
+def first_row(request, files, **changes):
+    rows = run_sweep(files.grids(replace(request, **changes)), workspace=Workspace()).rows
+    return side_by_side(compare(request.preset, rows)).iloc[0]
 
 
 @pytest.mark.parametrize(
@@ -130,17 +130,17 @@ def test_the_published_tables_give_the_correlations_that_the_paper_states():
 
 def test_no_table_takes_a_lambda_that_could_have_come_from_test_words():
     for preset in PRESETS.values():
-        for lookup in map(Lookup.parse, preset.retrievals):
-            if lookup.retrieval and lookup.retrieval.reranking:
-                assert bool(lookup.tuned) != (preset.figure == "lambda")
+        for choice in map(RetrievalChoice.parse, preset.retrievals):
+            if choice.retrieval and choice.retrieval.reranking:
+                assert bool(choice.tuned) != (preset.figure == "lambda")
 
 
 def test_the_papers_own_files_are_comparable_unless_words_are_left_out(download, small_papers):
-    holdings = download()
-    assert Supply.of(TABLE_1, holdings).commands == []
-    row = first_row(TABLE_1, holdings)
+    files = download()
+    assert files.for_preset(TABLE_1.preset).commands == []
+    row = first_row(TABLE_1, files)
     assert (row["Procrustes"], row["Procrustes (paper)"], row["Comparable"]) == (100, 0, "yes")
-    assert first_row(TABLE_1, holdings, vocabulary=50)["Comparable"] == "no: fewer words"
+    assert first_row(TABLE_1, files, vocabulary=50)["Comparable"] == "no: fewer words"
 
 
 def test_the_downloads_that_a_sweep_suggests_make_it_comparable(
@@ -171,13 +171,13 @@ def on_the_papers_data(preset):
     """A sound row for each of the preset's values, as if it had been run as published."""
     return [
         dict(zip(("source", "target"), pair.split("-"), strict=True))
-        | {"seeds": "all" if seeds is None else seeds, "method": name, "retrieval": slot.retrieval}
-        | {"options": MethodChoice.published(name).options_text}
+        | {"seeds": "all" if seeds is None else seeds, "method": name, "retrieval": entry.retrieval}
+        | {"options": options_text(as_published(name))}
         | {"status": "ok", "data": "papers", "test": "test", "draw": "first"}
         | {"protocol": preset.protocol, "collapsed": False}
         | dict.fromkeys(("p_at_1", "p_at_5", "p_at_10"), 50.0)
-        for pair, seeds, slot in product(preset.pairs, preset.seeds, preset.slots)
-        for name in slot.methods
+        for pair, seeds, entry in product(preset.pairs, preset.seeds, preset.entries)
+        for name in entry.methods
     ]
 
 
@@ -218,8 +218,8 @@ def test_the_reasons_for_doubt_are_borne_out_by_the_published_values():
 
 
 def test_a_presets_table_keeps_the_options_that_made_it(download, small_papers):
-    preset = PRESETS["goat-table-1"].narrowed(["en-bn"], [25], ["procrustes", "goat"])
-    row = first_row(preset, download(), methods=["goat:regularisation=5"])
+    request = PresetRequest("goat-table-1", ["en-bn"], [25], ["procrustes", "goat"])
+    row = first_row(request, download(), methods=["procrustes", "goat:regularisation=5"])
     assert row["Options"] == "regularisation=5.0 (GOAT)"
 
 
@@ -229,29 +229,29 @@ def test_downloads_that_the_app_added_serve_too(tmp_path, download, small_papers
     for name in ("wiki.en", "wiki.bn"):
         workspace.add_language(name, read_vectors(tmp_path / f"{name}.vec"))
     workspace.add_dictionary("en-bn.0-5000.txt", "wiki.en", "wiki.bn", Dictionary("", TRAINING))
-    assert first_row(TABLE_1, Holdings())["Comparable"] == "yes"
-    assert Supply.of(TABLE_1, Holdings(Workspace("visitor"))).absent == ["en-bn"]
+    assert first_row(TABLE_1, PaperFiles(Workspace()))["Comparable"] == "yes"
+    assert PaperFiles(Workspace("visitor")).for_preset(TABLE_1.preset).absent == ["en-bn"]
 
 
 def test_files_of_the_right_names_and_sizes_are_unverified_until_they_equal_a_download(
     tmp_path, download, small_papers
 ):
     (copies := tmp_path / "copies").mkdir()
-    holdings = lookalikes(copies)
-    assert first_row(TABLE_1, holdings)["Comparable"] == "no: unverified data"
-    assert ["--force" in line for line in Supply.of(TABLE_1, holdings).commands] == [True] * 3
+    files = lookalikes(copies)
+    assert first_row(TABLE_1, files)["Comparable"] == "no: unverified data"
+    assert ["--force" in line for line in files.for_preset(TABLE_1.preset).commands] == [True] * 3
     download()
-    assert first_row(TABLE_1, holdings)["Comparable"] == "yes"
+    assert first_row(TABLE_1, files)["Comparable"] == "yes"
 
 
 @pytest.mark.parametrize("changed", ["vectors", "dictionary"])
 def test_a_download_that_was_changed_is_unverified(tmp_path, download, small_papers, changed):
-    holdings = download()
+    files = download()
     if changed == "vectors":
         write_vectors(tmp_path / "wiki.bn.vec", replace(BENGALI, matrix=BENGALI.matrix + 0.01))
     else:
         write_pairs(tmp_path / "en-bn.0-5000.txt", TRAINING[::-1])
-    assert first_row(TABLE_1, holdings)["Comparable"] == "no: unverified data"
+    assert first_row(TABLE_1, files)["Comparable"] == "no: unverified data"
 
 
 def test_a_later_download_of_fewer_words_keeps_the_whole_one_verified(
@@ -260,7 +260,7 @@ def test_a_later_download_of_fewer_words_keeps_the_whole_one_verified(
     download()
     whole = shutil.copytree(tmp_path, tmp_path / "whole")
     download(words=50)
-    assert first_row(TABLE_1, Holdings(folder=whole))["Comparable"] == "yes"
+    assert first_row(TABLE_1, PaperFiles(Workspace(), whole))["Comparable"] == "yes"
 
 
 def test_a_download_succeeds_where_no_receipt_can_be_kept(own_home, download, small_papers):
@@ -281,42 +281,42 @@ def test_a_download_succeeds_where_no_receipt_can_be_kept(own_home, download, sm
 def test_only_the_published_settings_are_comparable(
     download, small_papers, method, published, verdict
 ):
-    preset = PRESETS["goat-table-a5"].narrowed(["en-bn"], [25], ["iter-goat"])
-    row = first_row(preset, download(), methods=[method], published=published)
+    request = PresetRequest("goat-table-a5", ["en-bn"], [25], ["iter-goat"])
+    row = first_row(request, download(), methods=[method], published=published)
     assert row["Comparable"] == verdict
 
 
 def test_the_publishers_names_alone_make_nothing_comparable(tmp_path):
-    holdings = lookalikes(tmp_path)
-    assert first_row(TABLE_1, holdings)["Comparable"] == "no: other data"
+    files = lookalikes(tmp_path)
+    assert first_row(TABLE_1, files)["Comparable"] == "no: other data"
 
 
 def test_a_suggested_download_has_no_quotes_that_cmd_exe_lacks(tmp_path):
     (folder := tmp_path / "my data").mkdir()
-    command = Supply.of(TABLE_1, lookalikes(folder)).commands[0]
+    command = lookalikes(folder).for_preset(TABLE_1.preset).commands[0]
     assert command == f'bli download vectors en --force --out "{folder / "wiki.en.vec"}"'
 
 
 @pytest.mark.parametrize(("test", "verdict"), [(True, "yes"), (False, "no: other test words")])
 def test_the_open_protocol_needs_the_test_dictionary_too(download, small_papers, test, verdict):
-    preset = PRESETS["retrieval-table-1"].narrowed(["en-th"], methods=["vecmap"])
-    row = first_row(preset, download("th", test), published=True)
+    request = PresetRequest("retrieval-table-1", ["en-th"], methods=["vecmap"])
+    row = first_row(request, download("th", test), published=True)
     assert (row["BRSR (paper)"], row["Comparable"]) == (25.6, verdict)
     assert row["BRSR"] > 90
 
 
 def test_without_downloads_bundled_pairs_stand_in_and_the_rest_are_listed():
-    preset = PRESETS["goat-table-1"].narrowed(["en-bn", "en-it"], [200], ["procrustes"])
-    supply = Supply.of(preset, Holdings())
-    assert (supply.absent, supply.substituted) == (["en-bn"], ["en-it"])
-    assert supply.commands[1:3] == [
+    request = PresetRequest("goat-table-1", ["en-bn", "en-it"], [200], ["procrustes"])
+    found = PaperFiles(Workspace()).for_preset(request.preset)
+    assert (found.absent, found.substituted) == (["en-bn"], ["en-it"])
+    assert found.commands[1:3] == [
         "bli download vectors bn",
         "bli download dictionary en bn --split train",
     ]
-    row = first_row(preset, Holdings(), vocabulary=400)
+    row = first_row(request, PaperFiles(Workspace()), vocabulary=400)
     assert (row["Pair"], row["Comparable"]) == ("en-it", "no: bundled data")
     with pytest.raises(InputError, match="bli download vectors bn"):
-        Supply.of(TABLE_1, Holdings()).grids()
+        PaperFiles(Workspace()).grids(TABLE_1)
 
 
 def test_the_best_single_run_needs_all_three():

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 from sweep_inputs import DICTIONARY, PLANTED, TARGET, Counting, grid, untimed
 
-from bli_core import METHODS, InputError, run_sweep
+from bli_core import GOAT, InputError, run_sweep
+from bli_core.storage.sweep_csv import SweepCsv, read_rows
 from bli_core.sweeps import planning
-from bli_core.sweeps.results_file import ResultsFile, read_rows
 
 
 @pytest.fixture
@@ -99,8 +99,7 @@ def test_changed_inputs_are_computed_again(out, changes, stale):
 
 def test_a_new_version_of_a_method_is_computed_again(out, monkeypatch):
     run_sweep(grid(), out)
-    goat = METHODS["goat"]
-    monkeypatch.setitem(METHODS, "goat", replace(goat, version=goat.version + 1))
+    monkeypatch.setattr(GOAT, "version", GOAT.version + 1)
     assert [row["method"] for row in computed(grid(), out)] == ["goat", "goat"]
 
 
@@ -171,4 +170,4 @@ def test_a_disk_that_fills_up_names_the_file(out, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match=r"No space left on device: .*out\.csv"):
-        ResultsFile(out).add([])
+        SweepCsv(out).add([])

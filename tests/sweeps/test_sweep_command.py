@@ -15,8 +15,8 @@ from sweep_inputs import DICTIONARY, grid, until, untimed, write_files
 from bli_app.cli import main
 from bli_app.commands.outputs import reserved
 from bli_core import Pair, run_sweep
+from bli_core.storage.sweep_csv import read_rows
 from bli_core.sweeps import cluster
-from bli_core.sweeps.results_file import read_rows
 
 BLI = [sys.executable, "-c", "import sys; from bli_app.cli import main; sys.exit(main())"]
 FLAGS = ["--seeds", "10", "30", "--methods", "procrustes", "goat", "--repeats", "25"]

@@ -1,5 +1,6 @@
-"""The sidebar of Your own grid: from its widgets to a request, and back."""
+"""The sidebar of Your own grid: from its widgets to a grid, and back."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -8,12 +9,14 @@ from bli_app.sections.experiments import steering
 from bli_app.sections.experiments.results import RETRIEVAL_LABELS, method_label
 from bli_app.ui.controls import OPEN_VOCABULARY, PROTOCOLS, pick_vocabulary
 from bli_app.ui.widgets import choice, counted, linked, plain
+from bli_core.errors import InputError
 from bli_core.methods.registry import METHODS
+from bli_core.storage.saved_sweeps import Request
+from bli_core.storage.usual_test import usual_test
 from bli_core.storage.workspace import BUNDLED, Workspace
 from bli_core.sweeps.choices import OWN
-from bli_core.sweeps.own_grids import usual_test
+from bli_core.sweeps.grid import Grid, Pair
 from bli_core.sweeps.rows import ALL_SEEDS
-from bli_core.sweeps.saved import OWN_GRID, Request
 
 CLOSED_VOCABULARY = 2000
 MOST_REPEATS = 20
@@ -23,12 +26,8 @@ _HELD_OUT = "Held out of the dictionary"
 
 def draw_settings(workspace: Workspace) -> Request | None:
     """With the Run button. Returns what that would run, if the settings make a grid."""
-    main, button_area, more = (
-        st.container(gap="xsmall"),
-        st.container(),
-        st.expander("More settings"),
-    )
-    with more:
+    main, button_area = st.container(gap="xsmall"), st.container()
+    with st.expander("More settings"):
         closed = choice("Protocol", ["Closed", "Open"], "grid_protocol") == "Closed"
         st.caption(PROTOCOLS["closed" if closed else "open"])
         retrievals = _several(
@@ -50,23 +49,21 @@ def draw_settings(workspace: Workspace) -> Request | None:
             "Type one with options as in `goat:regularisation=300`.",
         )
         repeats, vocabulary = _sizes(closed)
-    with button_area:
-        if wrong := [text for text in seeds if text != ALL_SEEDS and not _is_count(text)]:
-            st.warning(plain(f"A seed count is a number from 0, or all, not {wrong[0]}."))
-            return None
-        request = Request(
-            OWN_GRID,
+
+    def grid() -> Grid:
+        return Grid(
             tuple(pairs),
-            tuple(None if text == ALL_SEEDS else int(text) for text in seeds),
+            tuple(map(_seed_count, seeds)),
             tuple(methods),
-            vocabulary if methods else None,
             tuple(retrievals),
             repeats,
             "closed" if closed else "open",
-            isomorphism,
+            vocabulary if methods else None,
+            isomorphism=isomorphism,
         )
-        steering.draw_run_button(request)
-    return request
+
+    with button_area:
+        return steering.draw_run_button(grid)
 
 
 def are_untouched() -> bool:
@@ -74,60 +71,61 @@ def are_untouched() -> bool:
     return not any(str(key).startswith("grid_") for key in (*st.session_state, *st.query_params))
 
 
-def widget_values(workspace: Workspace, request: Request) -> dict[str, Any]:
-    """What sets the sidebar to a request, by key."""
+def widget_values(workspace: Workspace, grid: Grid) -> dict[str, Any]:
+    """What sets the sidebar to a grid, by key."""
     closed, languages, offered = (
-        request.protocol == "closed",
+        grid.protocol == "closed",
         workspace.languages(),
         _offered(workspace),
     )
-    tests = {_label(languages, *pair[:3]): pair[3:] for pair in request.pairs}
+    tests = {_label(languages, pair): pair.test or _HELD_OUT for pair in grid.directions}
     values: dict[str, Any] = {
-        "grid_protocol": request.protocol.capitalize(),
-        "grid_retrievals": list(request.retrievals),
-        "grid_isomorphism": request.isomorphism,
+        "grid_protocol": "Closed" if closed else "Open",
+        "grid_retrievals": list(grid.retrievals),
+        "grid_isomorphism": grid.isomorphism,
         "grid_pairs": [label for label in tests if label in offered],
-        "grid_seeds": _seed_counts(request),
-        "grid_methods": list(request.methods),
-        "grid_repeats": request.repeats,
+        "grid_seeds": _seed_texts(grid),
+        "grid_methods": list(grid.methods),
+        "grid_repeats": grid.repeats,
     }
-    if request.vocabulary:
-        values[_vocabulary_key(closed)] = request.vocabulary
+    if grid.vocabulary:
+        values[_vocabulary_key(closed)] = grid.vocabulary
     if not closed:
-        values |= {_test_key(label): next(iter(test), _HELD_OUT) for label, test in tests.items()}
+        values |= {_test_key(label): test for label, test in tests.items()}
     return values
 
 
-def describe(workspace: Workspace, request: Request | None) -> str:
+def describe(workspace: Workspace, grid: Grid | None) -> str:
     """Every setting of a grid in a line of Markdown."""
-    if request is None:
+    if grid is None:
         return "Its settings cannot be read"
-    languages, closed = workspace.languages(), request.protocol == "closed"
+    languages, closed = workspace.languages(), grid.protocol == "closed"
     pairs = (
-        _label(languages, *pair[:3])
-        + ("" if closed else f" tested on {pair[3] if pair[3:] else 'held-out words'}")
-        for pair in request.pairs
+        _label(languages, pair) + ("" if closed else f" tested on {pair.test or 'held-out words'}")
+        for pair in grid.directions
     )
     parts = [", ".join(pairs)]
-    if request.methods:
-        retrievals = (RETRIEVAL_LABELS.get(each, each) for each in request.retrievals)
+    if grid.methods:
+        retrievals = (RETRIEVAL_LABELS.get(each, each) for each in grid.retrievals)
         parts += [
-            ", ".join(_seed_counts(request)) + " seeds",
-            ", ".join(map(method_label, request.methods)),
-            ", ".join(retrievals) * (request.retrievals != (OWN,)),
-            counted(request.repeats, "repeat") * (request.repeats > 1),
-            f"{request.protocol} protocol",
-            f"up to {request.vocabulary:,} words" if request.vocabulary else "",
+            ", ".join(_seed_texts(grid)) + " seeds",
+            ", ".join(method_label(str(each)) for each in grid.methods),
+            ", ".join(retrievals) * (grid.retrievals != (OWN,)),
+            counted(grid.repeats, "repeat") * (grid.repeats > 1),
+            f"{grid.protocol} protocol",
+            f"up to {grid.vocabulary:,} words" if grid.vocabulary else "",
         ]
-    return plain(" · ".join(filter(None, [*parts, "isomorphism" * request.isomorphism])))
+    return plain(" · ".join(filter(None, [*parts, "isomorphism" * grid.isomorphism])))
 
 
-def _seed_counts(request: Request) -> list[str]:
-    return [ALL_SEEDS if count is None else str(count) for count in request.seeds]
+def _seed_texts(grid: Grid) -> list[str]:
+    return [ALL_SEEDS if count is None else str(count) for count in grid.seeds]
 
 
-def _is_count(text: str) -> bool:
-    return text.isdecimal() and len(text) < 10
+def _seed_count(text: str) -> int | None:
+    if text != ALL_SEEDS and not (text.isdecimal() and len(text) < 10):
+        raise InputError(f"A seed count is a number from 0, or all, not {text}.")
+    return None if text == ALL_SEEDS else int(text)
 
 
 def _several(label: str, labels: dict[str, str], usual: list[str], hint: str) -> list[str]:
@@ -168,45 +166,39 @@ def _test_key(label: str) -> str:
     return f"grid_test.{label}"
 
 
-def _pairs(workspace: Workspace, closed: bool) -> list[tuple[str, ...]]:
-    """In the open protocol, a pair with several dictionaries is asked for its test words."""
+def _pairs(workspace: Workspace, closed: bool) -> list[Pair]:
     offered = _offered(workspace)
     first = list(offered)[:1]
     labels = st.multiselect(
         "Pairs", offered, first, select_all=False, wrap=True, **linked("grid_pairs", first)
     )
-    return [
-        offered[each] + (() if closed else _test(workspace, each, *offered[each]))
-        for each in labels
-    ]
+    return [offered[x] if closed else _with_test(workspace, x, offered[x]) for x in labels]
 
 
-def _test(
-    workspace: Workspace, label: str, source: str, target: str, training: str
-) -> tuple[str, ...]:
-    others = [name for name in workspace.dictionaries(source, target) if name != training]
-    if not others:
-        return ()
-    options, usual = (
-        [_HELD_OUT, *others],
-        usual_test(workspace, source, target, training) or _HELD_OUT,
-    )
+def _with_test(workspace: Workspace, label: str, pair: Pair) -> Pair:
+    """A pair with several dictionaries is asked for its test words."""
+    names = workspace.dictionaries(str(pair.source), str(pair.target))
+    options = [_HELD_OUT, *(name for name in names if name != pair.dictionary)]
+    if len(options) == 1:
+        return pair
+    usual = usual_test(workspace, pair) or _HELD_OUT
     shared = linked(_test_key(label), usual)
     test = st.selectbox(plain(f"Test words of {label}"), options, options.index(usual), **shared)
-    return () if test == _HELD_OUT else (test,)
+    return pair if test == _HELD_OUT else replace(pair, test=test)
 
 
-def _offered(workspace: Workspace) -> dict[str, tuple[str, str, str]]:
+def _offered(workspace: Workspace) -> dict[str, Pair]:
     """Every direction with each of its dictionaries, by label."""
     languages = workspace.languages()
-    return {
-        _label(languages, source, target, name): (source, target, name)
+    pairs = (
+        Pair(source, target, name)
         for source in languages
         for target in workspace.partners(source)
         for name in workspace.dictionaries(source, target)
-    }
+    )
+    return {_label(languages, pair): pair for pair in pairs}
 
 
-def _label(languages: dict[str, str], source: str, target: str, dictionary: str) -> str:
-    direction = f"{languages.get(source, source)} → {languages.get(target, target)}"
-    return direction + f" ({dictionary})" * (dictionary != BUNDLED)
+def _label(languages: dict[str, str], pair: Pair) -> str:
+    names = (languages.get(side, side) for side in (str(pair.source), str(pair.target)))
+    return " → ".join(names) + f" ({pair.dictionary})" * (pair.dictionary != BUNDLED)

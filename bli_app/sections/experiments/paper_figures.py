@@ -11,15 +11,15 @@ from bli_app.figures.sweeps import Curve, isomorphism_scatter, lambda_curves, se
 from bli_app.sections.experiments.results import formats, pick_panels
 from bli_app.ui.widgets import chart, choice, heading, table
 from bli_core.sweeps.comparison import DIRECTIONS, by_language, correlations
-from bli_core.sweeps.presets import Preset
-from bli_core.sweeps.verdicts import ALIGNMENT
+from bli_core.sweeps.presets import SweepPreset
+from bli_core.sweeps.remarks import ALIGNMENT
 
 _MEASURES = {"EVS": "Eigenvector similarity", "GH": "Gromov-Hausdorff distance"}
 
 
-def _colours(preset: Preset) -> dict[str, str]:
-    scores = (slot for slot in preset.slots if slot.column not in _MEASURES)
-    return {slot.column: method_colour(slot.methods[0]) for slot in scores}
+def _colours(preset: SweepPreset) -> dict[str, str]:
+    scores = (entry for entry in preset.entries if entry.column not in _MEASURES)
+    return {entry.column: method_colour(entry.methods[0]) for entry in scores}
 
 
 def _curves(values: pd.DataFrame, x: str, colours: dict[str, str], key: str) -> list[Curve]:
@@ -32,32 +32,32 @@ def _curves(values: pd.DataFrame, x: str, colours: dict[str, str], key: str) -> 
             known = values[values["Pair"] == pair].dropna(subset=side)
             for name, part in known.groupby("column", sort=False):
                 curve = Curve(pair, name + suffix, colours[name], list(part[x]), list(part[side]))
-                verdicts = list(part[ALIGNMENT]) if side == "ours" else []
-                curves.append(replace(curve, variant=variant, verdicts=verdicts))
+                remarks = list(part[ALIGNMENT]) if side == "ours" else []
+                curves.append(replace(curve, variant=variant, remarks=remarks))
     return curves
 
 
-def _draw_seeds(preset: Preset, values: pd.DataFrame, guide: str) -> None:
+def _draw_seeds(preset: SweepPreset, values: pd.DataFrame, guide: str) -> None:
     curves = _curves(values, "Seeds", _colours(preset), "seed_panels")
     chart(seed_curves(curves), "preset-seeds", preset.title, guide)
 
 
-def _draw_lambda(preset: Preset, values: pd.DataFrame, guide: str) -> None:
+def _draw_lambda(preset: SweepPreset, values: pd.DataFrame, guide: str) -> None:
     colours = dict(zip(values["column"].unique(), (NEUTRAL, ACCENT), strict=True))
     curves = _curves(values, "λ", colours, "lambda_panels")
     chart(lambda_curves(curves), "preset-lambda", preset.title, guide)
 
 
-def _draw_isomorphism(preset: Preset, values: pd.DataFrame, guide: str) -> None:
+def _draw_isomorphism(preset: SweepPreset, values: pd.DataFrame, guide: str) -> None:
     area = st.container()
     with st.container(horizontal=True, gap="medium"):
         direction = choice("Direction", list(DIRECTIONS), "figure_direction")
         side = choice("Points", ["Ours", "Paper"], "figure_points")
     points = by_language(values, direction, side.lower())
-    judged = values if side == "Ours" else values.assign(**{ALIGNMENT: ""})
+    remarked = values if side == "Ours" else values.assign(**{ALIGNMENT: ""})
     with area:
-        verdicts = by_language(judged, direction, ALIGNMENT)
-        drawn = isomorphism_scatter(points, verdicts, _MEASURES, _colours(preset))
+        remarks = by_language(remarked, direction, ALIGNMENT)
+        drawn = isomorphism_scatter(points, remarks, _MEASURES, _colours(preset))
         title = f"{preset.title}: {direction[0].lower()}{direction[1:]}"
         chart(drawn, "preset-isomorphism", title + ", as published" * (side == "Paper"), guide)
     heading(
@@ -69,7 +69,7 @@ def _draw_isomorphism(preset: Preset, values: pd.DataFrame, guide: str) -> None:
     table(frame, "correlations", columns=formats(frame, 2))
 
 
-FIGURES: dict[str, Callable[[Preset, pd.DataFrame, str], None]] = {
+FIGURES: dict[str, Callable[[SweepPreset, pd.DataFrame, str], None]] = {
     "seeds": _draw_seeds,
     "isomorphism": _draw_isomorphism,
     "lambda": _draw_lambda,

@@ -7,9 +7,10 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.sections.experiments import results, steering
 from bli_app.sections.experiments.paper_figures import FIGURES
 from bli_app.sections.experiments.preset_settings import draw_missing, draw_preset_settings
-from bli_app.server.sweeping import holdings
+from bli_app.server.sweeping import paper_files
 from bli_app.ui import session
 from bli_app.ui.widgets import choice, heading, notes, table
+from bli_core.storage.saved_sweeps import SavedSweep
 from bli_core.sweeps import shipped
 from bli_core.sweeps.comparison import (
     COMPARABLE,
@@ -21,10 +22,8 @@ from bli_core.sweeps.comparison import (
     side_by_side,
     without_empty_remarks,
 )
-from bli_core.sweeps.preset_grids import Supply
-from bli_core.sweeps.presets import PAPERS, PRESETS, Preset
-from bli_core.sweeps.saved import SavedSweep
-from bli_core.sweeps.verdicts import ALIGNMENT, meanings
+from bli_core.sweeps.presets import PAPERS, PRESETS, SweepPreset
+from bli_core.sweeps.remarks import ALIGNMENT, meanings
 
 _SOURCES = ["Yours", "Precomputed"]
 
@@ -34,11 +33,11 @@ def draw_paper(paper: str, bar: DeltaGenerator) -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     with controls:
         preset = presets[choice(PAPERS[paper], list(presets), f"{paper}_preset")]
-    supply = Supply.of(preset, holdings(session.workspace()))
+    found = paper_files(session.workspace()).for_preset(preset)
     with st.sidebar, st.container(gap="xsmall"):
-        draw_preset_settings(supply)
+        draw_preset_settings(preset, found)
     saved = SavedSweep(session.workspace(), preset.name)
-    own = steering.saved_rows(saved) or []
+    own = saved.rows()
     steering.draw_resume(saved, own)
     precomputed = not own or _SOURCES[1] == controls.segmented_control(
         "Results", _SOURCES, default=_SOURCES[0], required=True, key="sweep_results"
@@ -64,22 +63,22 @@ def draw_paper(paper: str, bar: DeltaGenerator) -> None:
     maker = f"Precomputed by `{shipped.COMMAND}`" if precomputed else "From your runs"
     st.caption(f"{maker}{cut}.")
     results.draw_problems(rows)
-    draw_missing(supply)
+    draw_missing(found)
 
 
 def _comparability(values: pd.DataFrame) -> str:
-    verdicts = set(values[COMPARABLE]) - {""}
-    if not verdicts or values["paper"].isna().all():
+    answers = set(values[COMPARABLE]) - {""}
+    if not answers or values["paper"].isna().all():
         return ""
-    if verdicts == {YES}:
+    if answers == {YES}:
         return "**Ours used the paper's own vectors, dictionaries and settings.**"
-    if YES in verdicts:
+    if YES in answers:
         return "**Only the rows marked yes are comparable with the paper's values.**"
-    reason = "they are in doubt" if verdicts == {DOUBTED} else "ours used other data or settings"
+    reason = "they are in doubt" if answers == {DOUBTED} else "ours used other data or settings"
     return f"**Not comparable with the paper's values:** {reason}."
 
 
-def _draw_table(preset: Preset, values: pd.DataFrame, precomputed: bool) -> None:
+def _draw_table(preset: SweepPreset, values: pd.DataFrame, precomputed: bool) -> None:
     area = st.container()
     whole = bool(preset.tables) and st.toggle("Also the paper's other rows", key="sweep_whole")
     frame = side_by_side(values, whole)

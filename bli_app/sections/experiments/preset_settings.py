@@ -11,20 +11,18 @@ from bli_app.ui import session
 from bli_app.ui.controls import pick_vocabulary
 from bli_app.ui.widgets import counted, heading, linked
 from bli_core.inputs.limits import DEFAULT_WORDS
-from bli_core.sweeps.choices import MethodChoice
-from bli_core.sweeps.preset_grids import Supply
-from bli_core.sweeps.saved import Request
+from bli_core.storage.paper_files import FoundPairs
+from bli_core.sweeps.choices import as_published, options_text
+from bli_core.sweeps.presets import PresetRequest, SweepPreset
 
 T = TypeVar("T")
 
 
-def draw_preset_settings(supply: Supply) -> None:
-    preset = supply.preset
-    present = [pair for pair in preset.pairs if pair not in supply.absent]
+def draw_preset_settings(preset: SweepPreset, found: FoundPairs) -> None:
     counts = {
-        "on the paper's own data": len(present) - len(supply.substituted),
-        "on stand-in or unverified data": len(supply.substituted),
-        "without data": len(supply.absent),
+        "on the paper's own data": len(found.pairs) - len(found.substituted),
+        "on stand-in or unverified data": len(found.substituted),
+        "without data": len(found.absent),
     }
     shares = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
     heading(f"Run {preset.label}", f"{counted(len(preset.pairs), 'pair')}: {shares}.")
@@ -40,34 +38,33 @@ def draw_preset_settings(supply: Supply) -> None:
             )
         )
 
-    pairs, seeds = part("Pairs", present), part("Seeds", preset.seeds)
+    pairs, seeds = part("Pairs", list(found.pairs)), part("Seeds", preset.seeds)
     methods, vocabulary = part("Methods", preset.methods, method_label), None
     if preset.methods:
         hint = "Fewer words run faster, but are not comparable with the paper."
         vocabulary = pick_vocabulary(f"{preset.name}.vocabulary", None, hint)
-    has_presets = any(MethodChoice.published(name).options for name in preset.methods)
+    has_presets = any(options_text(as_published(name)) for name in preset.methods)
     published = has_presets and st.toggle(
         "Published settings",
         help="Much slower than the fast presets, which are not comparable with the paper.",
         **linked(f"{preset.name}.published", False),
     )
-    directions = tuple((pair,) for pair in pairs)
     draw_run_button(
-        Request(preset.name, directions, seeds, methods, vocabulary, published=published)
+        lambda: PresetRequest(preset.name, pairs, seeds, methods, vocabulary, published)
     )
-    if supply.commands:
+    if found.commands:
         st.caption("The foot of the page lists the paper's files that are missing.")
 
 
-def draw_missing(supply: Supply) -> None:
-    if not supply.commands:
+def draw_missing(found: FoundPairs) -> None:
+    if not found.commands:
         return
-    absent = f"Left out for want of any data: {', '.join(supply.absent)}. " * bool(supply.absent)
+    absent = f"Left out for want of any data: {', '.join(found.absent)}. " * bool(found.absent)
     remedy = (
         "Downloads are off on a shared server. With your own copy of the app, run these:"
         if session.is_shared()
         else f"Download the files on the Data page, with all {DEFAULT_WORDS:,} words, or run "
         "these in the folder where the app was started:"
     )
-    heading(f"The paper's data: {counted(len(supply.commands), 'file')} missing", absent + remedy)
-    st.code("\n".join(supply.commands), None, height=190 if len(supply.commands) > 7 else "content")
+    heading(f"The paper's data: {counted(len(found.commands), 'file')} missing", absent + remedy)
+    st.code("\n".join(found.commands), None, height=190 if len(found.commands) > 7 else "content")

@@ -11,9 +11,9 @@ from bli_app.ui.widgets import chart, counted, heading, linked, notes, table
 from bli_core.methods.registry import METHODS
 from bli_core.retrieval.settings import LABELS, RERANKINGS
 from bli_core.sweeps.choices import OWN, TUNED
+from bli_core.sweeps.remarks import ALIGNMENT, meanings
 from bli_core.sweeps.rows import Row, to_csv
 from bli_core.sweeps.summaries import TEST_WORDS, averages, isomorphism_table, problems
-from bli_core.sweeps.verdicts import ALIGNMENT, meanings
 
 MOST_PANELS = 6
 RETRIEVAL_LABELS = (
@@ -83,8 +83,8 @@ def draw_seed_figure(rows: list[Row], guide: str, key: str) -> None:
             colour = method_colour(part["Method"].iloc[0])
             x, y = list(part["Seeds"]), list(part["P@1"])
             spread = list(part["SD"]) if "SD" in part else None
-            verdicts = list(part.get(ALIGNMENT, ()))
-            curves.append(Curve(panel, name, colour, x, y, variants[name], spread, verdicts))
+            remarks = list(part.get(ALIGNMENT, ()))
+            curves.append(Curve(panel, name, colour, x, y, variants[name], spread, remarks))
     guide += " Bars are one standard deviation over the repeats." * ("SD" in means)
     chart(seed_curves(curves), "sweep-seeds", "P@1 against seeds", guide)
 
@@ -115,7 +115,7 @@ def draw_problems(rows: list[Row]) -> None:
 
 
 def formats(frame: pd.DataFrame, places: int) -> dict[str, object]:
-    """Decimals for its numbers, and room for a verdict, which the grid would size by a sample."""
+    """Decimals for its numbers, and room for a remark, which the grid would size by a sample."""
     number = st.column_config.NumberColumn(format=f"%.{places}f")
     columns: dict[str, object] = dict.fromkeys(frame.select_dtypes("float").columns, number)
     if ALIGNMENT in frame:

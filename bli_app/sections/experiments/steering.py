@@ -1,5 +1,6 @@
 """Starting, watching, resuming and deleting a person's sweeps."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -7,13 +8,13 @@ import streamlit as st
 from bli_app.server import sweeping
 from bli_app.ui import session
 from bli_app.ui.confirming import confirm
-from bli_app.ui.notices import describe, draw_notices, errors_as_notices
+from bli_app.ui.notices import draw_notices, errors_as_notices
 from bli_app.ui.running import SHARED_SECONDS
 from bli_app.ui.waiting import watch
 from bli_app.ui.widgets import counted, plain
 from bli_core.errors import InputError
+from bli_core.storage.saved_sweeps import Request, SavedSweep
 from bli_core.sweeps.rows import FAILED, Row
-from bli_core.sweeps.saved import Request, SavedSweep
 
 # The key of the widget that holds the number of the open grid.
 OPEN_GRID = "grid"
@@ -30,11 +31,13 @@ def draw_status() -> None:
     draw_notices()
 
 
-def draw_run_button(request: Request) -> None:
+def draw_run_button(make_request: Callable[[], Request]) -> Request | None:
     """With the size of what it would run, or what is wrong with that."""
-    workspace, rows = session.workspace(), 0
+    request, rows = None, 0
     try:
-        rows = sum(grid.row_count for grid in request.grids(sweeping.holdings(workspace)))
+        request = make_request()
+        grids = sweeping.paper_files(session.workspace()).grids(request)
+        rows = sum(grid.row_count for grid in grids)
     except InputError as error:
         st.warning(plain(str(error)))
     st.button(
@@ -47,17 +50,7 @@ def draw_run_button(request: Request) -> None:
         on_click=start,
         args=(request,),
     )
-
-
-def saved_rows(saved: SavedSweep) -> list[Row] | None:
-    """None if they cannot be read, which is then said."""
-    try:
-        return saved.rows()
-    except (InputError, OSError) as error:
-        reason = "These saved results are damaged."
-        st.error(plain(reason if isinstance(error, InputError) else describe(error)))
-        draw_delete(saved, 0)
-        return None
+    return request
 
 
 def draw_resume(saved: SavedSweep, rows: list[Row]) -> None:

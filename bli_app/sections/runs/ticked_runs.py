@@ -8,7 +8,8 @@ from bli_app.server.runs import open_saved
 from bli_app.ui import session
 from bli_app.ui.widgets import chart, heading, plain, table
 from bli_core.errors import InputError
-from bli_core.evaluation.report import RANKS, Reproduction, repetition, reproduction
+from bli_core.evaluation.report import Reproduction, repetition, reproduction
+from bli_core.evaluation.scoring import RANKS
 from bli_core.storage.saved_runs import Listing
 
 _COLUMNS = {f"P@{k} (%)": st.column_config.NumberColumn(format="%.1f") for k in RANKS} | {

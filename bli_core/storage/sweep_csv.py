@@ -1,8 +1,8 @@
 """The output CSV, which is also the record that a sweep resumes from."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
 from bli_core.sweeps.rows import HEADER, OK, Row, from_csv, to_csv
+from bli_core.sweeps.running import RowStore
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -35,34 +36,40 @@ def read_rows(path: Path) -> list[Row]:
     )
 
 
-class ResultsFile:
-    """It holds one grid's rows. Finished rows that the grid lacks move to `earlier`."""
+@contextmanager
+def sole_writer(path: Path, label: str) -> Iterator[None]:
+    """Held for a whole sweep, since a second one would write over the first's rows."""
+    lock = FileLock(path.with_name(f".{path.name}.lock"), blocking=False)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise InputError(f"Another sweep is writing {label}.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+        Path(lock.lock_file).unlink(missing_ok=True)
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+
+class SweepCsv(RowStore):
+    """One grid's rows. Finished rows that it lacks move to `earlier`, or if `fresh`, are lost."""
+
+    def __init__(self, path: Path, fresh: bool = False) -> None:
+        self.path, self._fresh = path, fresh
         self.earlier = path.parent / f"{path.stem}.earlier{path.suffix}"
 
     def finished(self) -> dict[str, Row]:
-        """The rows that need not be computed again, by key."""
+        # Read even if `fresh`, so that a file which is no sweep's is refused.
         rows = [*read_rows(self.earlier), *read_rows(self.path)]
-        return {row["key"]: row for row in rows if row["status"] == OK}
+        return {} if self._fresh else {row["key"]: row for row in rows if row["status"] == OK}
 
-    @contextmanager
-    def claimed(self) -> Iterator[None]:
-        """Held for a whole sweep: a second one would write over the first's rows."""
-        lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), blocking=False)
-        try:
-            lock.acquire()
-        except Timeout as error:
-            raise InputError(f"Another sweep is writing {self.path.name}.") from error
-        try:
-            yield
-        finally:
-            lock.release()
-            Path(lock.lock_file).unlink(missing_ok=True)
+    def claimed(self) -> AbstractContextManager[None]:
+        return sole_writer(self.path, self.path.name)
 
-    def start(self, rows: list[Row], others: list[Row]) -> None:
-        """Write the grid's known `rows`, in an order in which a kill loses none of either kind."""
+    def start(self, rows: list[Row]) -> None:
+        keys = {row["key"] for row in rows}
+        others = [row for key, row in self.finished().items() if key not in keys]
+        # In this order, a kill loses no row of either kind.
         if others:
             _write(self.earlier, [*others, *rows])
         _write(self.path, rows)
@@ -71,7 +78,7 @@ class ResultsFile:
         else:
             self.earlier.unlink(missing_ok=True)
 
-    def add(self, rows: Iterable[Row]) -> None:
+    def add(self, rows: list[Row]) -> None:
         try:
             with self.path.open("ab") as file:
                 file.write(to_csv(rows).removeprefix(HEADER))
@@ -80,10 +87,10 @@ class ResultsFile:
         except OSError as error:  # A failed write, as on a full disk, names no file.
             raise OSError(error.errno, error.strerror, str(self.path)) from error
 
-    def finish(self, rows: Iterable[Row]) -> None:
+    def finish(self, rows: list[Row]) -> None:
         _write(self.path, rows)
 
 
-def _write(path: Path, rows: Iterable[Row]) -> None:
+def _write(path: Path, rows: list[Row]) -> None:
     with atomic_write(path) as file:
         file.write(to_csv(rows))
