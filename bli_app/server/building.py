@@ -3,12 +3,11 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
-from weakref import WeakValueDictionary
 
 import numpy as np
 
 from bli_app.server import memo
-from bli_app.server.jobs import Job
+from bli_app.server.jobs import Job, jobs_of
 from bli_app.server.runs import RUNS
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
@@ -25,9 +24,6 @@ from bli_core.lexicon.ranking import Ranking, rank_translations
 from bli_core.methods.base import Method
 from bli_core.progress import Progress
 from bli_core.storage.saved_projects import SavedProject
-
-# So that a page which is reloaded finds its build again.
-_JOBS: WeakValueDictionary[SavedProject, Job] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -99,10 +95,6 @@ class Project:
         key, advice = memo.recall(("refused", self.saved)) or (None, None)
         return advice if key == _build_key(self.source, self.target, seeds, method) else None
 
-    def under_way(self) -> Job | None:
-        job, owner = _JOBS.get(self.saved), self.saved.workspace.owner
-        return job if job and owner in job.watchers and not job.finished.is_set() else None
-
     def submit(self, seeds: Indices, method: str) -> Job:
         """Queue a build. It is saved when it is done, even if the browser has left."""
         sides = (self.source, self.target)
@@ -116,18 +108,26 @@ class Project:
             else:
                 _save(self.saved, Lexicon(*sides, outcome))
 
-        job = Job(key, f"Building {self.saved.title}", work, RUNS, known=partial(memo.recall, key))
-        job = _JOBS[self.saved] = job.submit(self.saved.workspace.owner, on_result)
-        return job
+        job = Job(key, _label(self.saved), work, RUNS, known=partial(memo.recall, key))
+        return job.submit(self.saved.workspace.owner, on_result)
+
+
+def build_under_way(saved: SavedProject) -> Job | None:
+    """So that a page which is reloaded finds its build again."""
+    return next((job for job in jobs_of(saved.workspace.owner) if job.label == _label(saved)), None)
 
 
 def delete_project(saved: SavedProject) -> None:
     """With a build that is under way, which would bring it back."""
-    if job := _JOBS.get(saved):
+    if job := build_under_way(saved):
         job.cancel(saved.workspace.owner)
     saved.delete()
     memo.forget(("unsaved", saved))
     memo.forget(("refused", saved))
+
+
+def _label(saved: SavedProject) -> str:
+    return f"Building {saved.title}"
 
 
 def _built(saved: SavedProject, *at_hand: Vectors) -> Built | None:

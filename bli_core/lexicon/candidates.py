@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from bli_core.arrays import Floats, Indices
-from bli_core.lexicon.formats import MOST_TRANSLATIONS
 from bli_core.lexicon.held_out import FREQUENT_WORDS
 from bli_core.progress import Progress
 from bli_core.retrieval.space import SharedSpace
+
+MOST_TRANSLATIONS = 10
 
 
 @dataclass(frozen=True, eq=False)

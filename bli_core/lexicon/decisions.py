@@ -1,4 +1,4 @@
-"""What a person has said about pairs of words, and what that comes to."""
+"""A person's decisions on pairs of words, and the state in which they leave each pair."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,14 +15,30 @@ Ruling: TypeAlias = Literal["seed", "accepted", "corrected", "rejected"]
 
 @dataclass(frozen=True)
 class Decision:
-    """One step that can be undone.
+    """One step of a person's review of a `Lexicon`.
 
-    `seeds` replaces the list of known pairs. `correct` puts its first pair in the place of the
-    others, which it rejects. `withdraw` takes back what was accepted, rejected or corrected.
+    Parameters
+    ----------
+    kind : {"seeds", "accept", "reject", "correct", "withdraw"}
+        "seeds" replaces the list of known pairs. "correct" ranks its first pair first and rejects
+        the others. "withdraw" takes back what was accepted, rejected or corrected.
+    pairs : tuple of (str, str)
+        Source words and their translations.
+
+    Examples
+    --------
+    >>> from bli_core import Decision, induce
+    >>> lexicon = induce("es", "pt", method="procrustes", vocabulary=1000)
+    >>> lexicon.decided(Decision("correct", (("ciudad", "urbe"),))).translations("ciudad")[0]
+    Entry(source='ciudad', target='urbe', rank=1, confidence=1.0, status='corrected')
     """
 
     kind: Kind
     pairs: tuple[Pair, ...]
+
+    def __repr__(self) -> str:
+        shown = self.pairs if len(self.pairs) <= 3 else f"<{len(self.pairs):,} pairs>"
+        return f"Decision({self.kind!r}, {shown})"
 
 
 def listed_seeds(history: Sequence[Decision]) -> tuple[Pair, ...]:
@@ -32,7 +48,7 @@ def listed_seeds(history: Sequence[Decision]) -> tuple[Pair, ...]:
 def edited_seeds(
     listed: tuple[Pair, ...], before: tuple[Pair, ...], after: tuple[Pair, ...]
 ) -> tuple[Pair, ...]:
-    """`listed` under an edit from `before` to `after`, which a second tab may not have known of."""
+    """Apply the edit from `before` to `after` to `listed`, which another tab may have changed."""
     if listed == before:
         return after
     old, new = set(before), set(after)
@@ -41,7 +57,7 @@ def edited_seeds(
 
 
 def rulings(history: Iterable[Decision], source: Vectors, target: Vectors) -> dict[Pair, Ruling]:
-    """The last word on each pair: the seeds, then the rest in order.
+    """The latest decision on each pair: the seeds, then the rest in order.
 
     A word is spelled as in the vectors, and its translation as the person gave it. Spellings that
     share a vector, such as `March` and `march`, are decided together.

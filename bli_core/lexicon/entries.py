@@ -5,25 +5,28 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from bli_core.arrays import Mask
 from bli_core.atomic import atomic_write
+from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Pair
+from bli_core.inputs.exports import TableFormat, table_bytes
 from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.confidence import CONFIDENT
 from bli_core.lexicon.decisions import Decision, Ruling, known_pairs, own_row, rulings, spelled
-from bli_core.lexicon.formats import DEFAULT_TOP, format_of, lexicon_bytes
 from bli_core.lexicon.ranking import Ranking
 
+FORMATS = {"tsv": "TSV", "csv": "CSV", "xlsx": "Excel", "txt": "MUSE"}
+DEFAULT_TOP = 5
 MODEL, DOUBTFUL = "model", "doubtful seed"
 _PRECEDENCE = ("corrected", "accepted", "seed", DOUBTFUL, MODEL)
 
 
 class Entry(NamedTuple):
-    """`status` says who vouches for it. A person's entry has a confidence of 1, unless doubtful."""
+    """`status` is "model", or how a person gave it. Then confidence is 1, unless doubtful."""
 
     source: str
     target: str
@@ -34,7 +37,24 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """Ranked translations of every source word. `history` always overrides `ranking`."""
+    """Ranked translations of every source word, as `induce` returns them.
+
+    Attributes
+    ----------
+    source, target : Vectors
+    ranking : Ranking
+        The model's `columns` (target rows) and `confidence`, each of shape (source words, 10).
+    history : tuple of Decision
+        What a person has decided, oldest first. It overrides the model.
+
+    Examples
+    --------
+    >>> from bli_core import induce
+    >>> lexicon = induce("es", "pt", method="procrustes", vocabulary=1000)
+    >>> best = lexicon.translations("ciudad")[0]
+    >>> best.target, best.rank
+    ('cidade', 1)
+    """
 
     source: Vectors
     target: Vectors
@@ -50,6 +70,7 @@ class Lexicon:
 
     @cached_property
     def rulings(self) -> dict[Pair, Ruling]:
+        """The latest decision on each pair."""
         return rulings(self.history, self.source, self.target)
 
     @cached_property
@@ -74,7 +95,7 @@ class Lexicon:
         return float(np.mean(self.ranking.confidence[:, 0] >= CONFIDENT))
 
     def translations(self, word: str) -> list[Entry]:
-        """Best first. A word outside the vocabulary has only what a person gave it."""
+        """A word's entries, best first. A word without a vector has only those a person gave."""
         chances: dict[str, float] = {}
         if (row := own_row(word, self.source)) is not None:
             word = self.source.words[row]
@@ -98,6 +119,7 @@ class Lexicon:
         ]
 
     def rejected(self, word: str) -> list[str]:
+        """The translations of a word that a person has rejected."""
         return [
             each for each, status in self._statuses.get(word, {}).items() if status == "rejected"
         ]
@@ -108,7 +130,7 @@ class Lexicon:
         least_confidence: float = 0,
         fits: Callable[[Entry], bool] = lambda _: True,
     ) -> Iterator[Entry]:
-        """Up to `top` entries a word, the most frequent word first."""
+        """Up to `top` entries for each word that pass both filters, most frequent word first."""
         without_vectors = [word for word in self._statuses if own_row(word, self.source) is None]
         for word in (*self.source.words, *without_vectors):
             listed = self.translations(word)
@@ -121,12 +143,12 @@ class Lexicon:
             file.write(content)
 
     def to_bytes(self, kind: str, top: int | None = None, least_confidence: float = 0) -> bytes:
-        """`top` is 5 unless given, but 1 in MUSE's format, which cannot tell a guess apart."""
+        """What `write` writes. `top` is 5 by default, but 1 for "txt", which has no ranks."""
         if kind == "txt":
             entries = self.entries(top or 1, least_confidence, _fits_muse)
-        else:
-            entries = self.entries(top or DEFAULT_TOP, least_confidence)
-        return lexicon_bytes(Entry._fields, entries, kind)
+            return "".join(f"{entry.source} {entry.target}\n" for entry in entries).encode()
+        entries = self.entries(top or DEFAULT_TOP, least_confidence)
+        return table_bytes(Entry._fields, entries, cast(TableFormat, kind))
 
     @cached_property
     def _statuses(self) -> dict[str, dict[str, str]]:
@@ -135,6 +157,15 @@ class Lexicon:
         for pair, ruling in self.rulings.items():
             by_word[pair[0]][pair[1]] = DOUBTFUL if pair in doubtful else ruling
         return dict(by_word)
+
+
+def format_of(path: Path) -> str:
+    if (kind := path.suffix.lower().removeprefix(".")) not in FORMATS:
+        raise InputError(
+            f"Cannot tell the format of {path.name or path}. End its name in .tsv, .csv, .xlsx, "
+            "or .txt for MUSE's format."
+        )
+    return kind
 
 
 def _fits_muse(entry: Entry) -> bool:

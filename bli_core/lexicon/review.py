@@ -8,8 +8,7 @@ from bli_core.inputs.coarse_words import is_coarse
 from bli_core.inputs.dictionary import Pair
 from bli_core.inputs.spelling import caseless
 from bli_core.lexicon.decisions import Decision, Ruling, spelled
-from bli_core.lexicon.entries import Entry, Lexicon
-from bli_core.lexicon.formats import DEFAULT_TOP
+from bli_core.lexicon.entries import DEFAULT_TOP, Entry, Lexicon
 
 UNSURE = 0.5
 # The commonest words are grammar, which seldom has one translation to confirm.

@@ -7,7 +7,7 @@ import time
 import zipfile
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -67,7 +67,7 @@ class SavedProject:
 
     def save_lexicon(self, lexicon: Lexicon) -> None:
         """Keep the ranking. It names its vectors by digest, so it outlasts its languages."""
-        sides, fields = (lexicon.source, lexicon.target), asdict(lexicon.ranking)
+        sides, fields = (lexicon.source, lexicon.target), vars(lexicon.ranking)
         arrays: dict[str, Any] = {
             name: value for name, value in fields.items() if isinstance(value, np.ndarray)
         }
@@ -186,5 +186,5 @@ def opened_lexicon(path: Path) -> AbstractContextManager[tuple[zipfile.ZipFile, 
 def _steps(project: SavedProject, changed: int | None) -> dict[int, Decision]:
     """The decisions by their number. `changed` only tells the cache when to read them again."""
     sql = f"SELECT id, kind, pairs FROM decisions {_OF_PROJECT} ORDER BY id"
-    rows = project.workspace.store.query(sql, *project._key) if changed else []
+    rows = project.workspace.store.query(sql, *project._key)
     return {number: Decision(kind, tuple(map(tuple, pairs))) for number, kind, pairs in rows}

@@ -5,13 +5,14 @@ import json
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 from bli_core.errors import InputError
 from bli_core.inputs import bundled
-from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.dictionary import Dictionary, Pair
 from bli_core.inputs.limits import format_size
 from bli_core.inputs.spelling import caseless
 from bli_core.inputs.vectors import Vectors
@@ -167,12 +168,11 @@ class Workspace:
     def dictionary(self, name: str, source: str, target: str) -> Dictionary:
         if name == BUNDLED:
             return bundled.bundled_dictionary(source, target)
-        sql = "SELECT source, target, pairs, notes FROM dictionaries WHERE owner = ? AND name = ?"
-        for first, second, pairs, notes in self.store.query(sql, self.owner, name):
-            if {first, second} == {source, target}:
-                dictionary = Dictionary(name, tuple(map(tuple, pairs)), tuple(notes))
-                return dictionary if first == source else dictionary.swapped()
-        raise InputError(f"No dictionary named {name} joins {source} and {target}.")
+        entry = self.added_dictionaries().get(name)
+        if entry is None or {entry.source, entry.target} != {source, target}:
+            raise InputError(f"No dictionary named {name} joins {source} and {target}.")
+        dictionary = Dictionary(name, _pairs(self.store, entry.digest), entry.notes)
+        return dictionary if entry.source == source else dictionary.swapped()
 
     def add_language(self, name: str, vectors: Vectors) -> None:
         """Keep a copy of the vectors. Adding the same ones again mends a damaged copy."""
@@ -261,6 +261,13 @@ class Workspace:
         """Run a statement whose first parameter is the owner."""
         with self.store.transaction() as db:
             db.execute(sql, (self.owner, *values))
+
+
+@lru_cache(maxsize=32)
+def _pairs(store: Store, digest: str) -> tuple[Pair, ...]:
+    for (pairs,) in store.query("SELECT pairs FROM dictionaries WHERE digest = ? LIMIT 1", digest):
+        return tuple(map(tuple, pairs))
+    raise InputError("That dictionary has just been removed.")
 
 
 def _checked_name(name: str, reserved: list[str]) -> str:

@@ -11,8 +11,7 @@ from bli_app.ui.notices import errors_as_notices
 from bli_app.ui.widgets import counted, plain
 from bli_core.lexicon.confidence import CONFIDENT
 from bli_core.lexicon.decisions import Decision, Kind
-from bli_core.lexicon.entries import DOUBTFUL, MODEL, Entry, Lexicon
-from bli_core.lexicon.formats import DEFAULT_TOP
+from bli_core.lexicon.entries import DEFAULT_TOP, DOUBTFUL, MODEL, Entry, Lexicon
 from bli_core.lexicon.review import correction, to_replace
 from bli_core.storage.saved_projects import SavedProject
 
@@ -23,7 +22,7 @@ def draw_undo(saved: SavedProject, history: tuple[Decision, ...]) -> None:
     with st.container(key="build_undo", width="content"):
         st.button(
             "Undo",
-            key=_key("undo", saved, len(history), history[-1:]),
+            key=_key("undo", saved, len(history), [vars(step) for step in history[-1:]]),
             icon=":material/undo:",
             disabled=not history,
             help=plain(_described(history[-1])) if history else None,

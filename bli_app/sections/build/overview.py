@@ -12,12 +12,12 @@ from bli_app.ui.session import language_name
 from bli_app.ui.widgets import counted, duration, heading, plain
 from bli_core.inputs.bundled import bundled_languages
 from bli_core.lexicon.aligning import ADVISED_SEEDS
+from bli_core.lexicon.candidates import MOST_TRANSLATIONS
 from bli_core.lexicon.confidence import CONFIDENT
 from bli_core.lexicon.decisions import rulings
-from bli_core.lexicon.entries import Lexicon
-from bli_core.lexicon.formats import DEFAULT_TOP, FORMATS, MOST_TRANSLATIONS
+from bli_core.lexicon.entries import DEFAULT_TOP, FORMATS, Lexicon
 from bli_core.lexicon.review import decided_entries
-from bli_core.methods.registry import METHODS
+from bli_core.methods.registry import method_label
 from bli_core.storage.workspace import BUNDLED
 
 _STEPS = {
@@ -63,7 +63,7 @@ def draw_facts(lexicon: Lexicon) -> None:
         plain(f"{source} to {target}"),
         f"{counted(len(lexicon.source), 'word')}, {lexicon.confident_share:.0%} of them at a "
         f"confidence of {CONFIDENT} or above",
-        f"{METHODS[ranking.method].label} from {counted(len(ranking.seeds), 'pair')} in "
+        f"{method_label(ranking.method)} from {counted(len(ranking.seeds), 'pair')} in "
         f"{duration(ranking.seconds)}",
     ]
     if lexicon.doubtful:

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.sections.build.known_pairs import draw_known_pairs
 from bli_app.sections.build.projects import draw_projects, pick_project
-from bli_app.server.building import Built, Project
+from bli_app.server.building import Built, Project, build_under_way
 from bli_app.server.jobs import Job
 from bli_app.ui import session
 from bli_app.ui.build_address import METHOD, draw_choice
@@ -54,7 +54,7 @@ def _draw_work(saved: SavedProject, status: DeltaGenerator) -> Work | None:
         status.error(plain(str(error)))
         return None
     # Before the dictionary is read, or a build that ends in between would not be shown.
-    _collect_job(project, status)
+    _collect_job(saved, status)
     built = _last_built(project, status)
     history, readable = draw_known_pairs(project, saved.history())
     _draw_build(project, built, project.seeds(history), _pick_method(built), readable, status)
@@ -66,9 +66,9 @@ def _jobs() -> dict[SavedProject, Job]:
     return jobs
 
 
-def _collect_job(project: Project, status: DeltaGenerator) -> None:
-    jobs, saved = _jobs(), project.saved
-    if job := project.under_way():
+def _collect_job(saved: SavedProject, status: DeltaGenerator) -> None:
+    jobs = _jobs()
+    if job := build_under_way(saved):
         jobs[saved] = job
     if saved in jobs and jobs[saved].finished.is_set():
         say_now(endings([jobs.pop(saved)]), status)
@@ -89,7 +89,8 @@ def _last_built(project: Project, status: DeltaGenerator) -> Built | None:
 def _pick_method(built: Built | None) -> str:
     labels = {name: method.label for name, method in METHODS.items()}
     asked = (name for name, label in labels.items() if label == st.query_params.get(METHOD))
-    method = next(asked, built.lexicon.ranking.method if built else RECOMMENDED_METHOD.name)
+    last = built.lexicon.ranking.method if built else ""
+    method = next(asked, last if last in METHODS else RECOMMENDED_METHOD.name)
     draw_choice(
         "Method",
         METHOD,

@@ -13,7 +13,7 @@ from bli_app.ui.confirming import confirm
 from bli_app.ui.exploring import open_on_compare
 from bli_app.ui.notices import errors_as_notices, notify
 from bli_app.ui.uploads import upload_field
-from bli_app.ui.widgets import plain
+from bli_app.ui.widgets import counted, plain
 from bli_core.storage.saved_runs import Listing, SavedRuns
 
 _VISIBLE_ROWS = 6
@@ -65,7 +65,7 @@ def draw_actions(ticked: list[Listing]) -> None:
             args=(ids,),
         )
         if st.button("Delete", key="delete-runs", icon=":material/delete:", disabled=not ids):
-            question = f"Delete {_counted(ids)}? This cannot be undone."
+            question = f"Delete {counted(len(ids), 'run')}? This cannot be undone."
             confirm(question, "Delete", partial(_delete, ids))
         if tasks > 1:
             st.caption(f"{len(ids)} ticked. Only runs on the same words and seeds open together.")
@@ -80,7 +80,7 @@ def draw_unreadable(listings: list[Listing]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.warning("  \n".join(plain(each.problem or "") for each in listings))
         if st.button("Discard", key="discard-runs"):
-            question = f"Discard {_counted(ids)} that cannot be read?"
+            question = f"Discard {counted(len(ids), 'run')} that cannot be read?"
             confirm(question, "Discard", partial(_delete, ids))
 
 
@@ -102,8 +102,4 @@ def _delete(ids: list[str]) -> None:
     st.session_state["ticked_runs"] = []
     if set(ids) & set(opened := session.opened_runs()):
         session.open_runs(run_id for run_id in opened if run_id not in ids)
-    notify("success", f"Deleted {_counted(ids)}.")
-
-
-def _counted(ids: list[str]) -> str:
-    return f"{len(ids):,} run{'s' * (len(ids) > 1)}"
+    notify("success", f"Deleted {counted(len(ids), 'run')}.")
