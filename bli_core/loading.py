@@ -191,6 +191,8 @@ def load_data(
     )
     if test is None and not (test_columns or test_encoding):
         return TaskData(source, target, training)
+    if not isinstance(test, Path | str | None):
+        test = as_dictionary(test, "the test list")
     try:
         testing = load_dictionary(
             test, source, target, columns=test_columns, encoding=test_encoding, workspace=workspace

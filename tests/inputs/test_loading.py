@@ -1,6 +1,6 @@
 import pytest
 
-from bli_core import InputError, induce, load_dictionary, load_task, load_vectors
+from bli_core import InputError, Procrustes, induce, load_dictionary, load_task, load_vectors
 from bli_core.storage.workspace import Workspace
 
 
@@ -25,12 +25,12 @@ def test_a_task_is_made_from_keyed_vectors_a_dict_and_a_list(small):
     assert repr(task) == (
         "Task('source' to 'target', open, 200 seeds, 100 test words, 300 candidates)"
     )
-    assert task.recipe.seeds is None
+    assert (task.recipe.seeds, task.recipe.test) == (None, "the test list")
 
 
 def test_induce_takes_the_same(small):
     source, target, pairs = small
-    lexicon = induce(keyed(source), keyed(target), dict(pairs[:250]), "procrustes", seeds="all")
+    lexicon = induce(keyed(source), keyed(target), dict(pairs[:250]), Procrustes(), seeds="all")
     assert len(lexicon.ranking.seeds) == 250
 
 
