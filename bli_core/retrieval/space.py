@@ -13,11 +13,11 @@ from bli_core.progress import Progress, silent
 from bli_core.retrieval.csls_penalty import NEIGHBOURS, CSLSPenalty, mean_of_nearest
 from bli_core.retrieval.pairs import mutual_pairs
 from bli_core.retrieval.settings import Retrieval
-from bli_core.retrieval.shortlists import best_listed
+from bli_core.retrieval.shortlists import best_from_lists
 
 # Past this many word pairs, the penalty is computed only for the targets that can win.
 PRUNING_PAIRS = 2**30
-# Cosine lists this much longer, for each answer, settle nearly every word without a second search.
+# Cosine lists this much longer, for each answer, leave little for a second search.
 LISTED_PER_ANSWER = 2
 
 
@@ -78,7 +78,7 @@ class SharedSpace:
         if Retrieval(similarity).similarity == "cosine":
             return top_k(Scores.product(self.source[rows], self.target), k)
         doubled = 2 * self.source[rows]
-        if self.small or not np.isnan(self.target_penalty.known).any():
+        if self.small:
             columns, values = top_k(Scores.product(doubled, self.target), k, self.target_penalty[:])
         else:
             columns, values = self._pruned_nearest(doubled, k)
@@ -129,10 +129,10 @@ class SharedSpace:
 
     def _from_shortlists(self, there: Best, back: Best, k: int) -> Best:
         k = min(k, len(self.target))
-        (columns, values), unsure = best_listed(there, back, self.target_penalty[:], k)
-        values -= self.source_penalty[:][:, None]
-        columns[unsure], values[unsure] = self.nearest(np.flatnonzero(unsure), k)
-        return columns, values
+        columns, values = best_from_lists(
+            self.source, self.target, there, back, self.target_penalty[:], k
+        )
+        return columns, values - self.source_penalty[:][:, None]
 
     def _pruned_nearest(self, doubled: Floats, k: int) -> tuple[Indices, Floats]:
         """Search with optimistic scores, and make the winners' exact, until the exact ones win."""
