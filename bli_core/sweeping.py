@@ -20,11 +20,11 @@ from bli_core.progress import Progress, silent
 from bli_core.storage.paper_files import origin
 from bli_core.storage.sweep_csv import SweepCsv
 from bli_core.storage.workspace import Workspace
+from bli_core.sweeps.cells import Runner, in_this_process
 from bli_core.sweeps.cluster import on_cluster
 from bli_core.sweeps.grid import Grid, Pair
 from bli_core.sweeps.planning import SweepPlan
 from bli_core.sweeps.rows import SKIPPED, Row
-from bli_core.sweeps.runners import Runner, in_this_process
 from bli_core.sweeps.running import RowStore, Sweep, run_plan
 
 _CONVERTERS: dict[str, Callable[[object, str], object]] = {

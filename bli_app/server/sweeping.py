@@ -13,11 +13,10 @@ from bli_core.storage.paper_files import PaperFiles
 from bli_core.storage.saved_sweeps import Request, SavedSweep, sweep_for
 from bli_core.storage.workspace import Workspace
 from bli_core.sweeping import run_sweep
-from bli_core.sweeps.cells import compute
+from bli_core.sweeps.cells import Results, Work, compute
 from bli_core.sweeps.grid import Grid
 from bli_core.sweeps.planning import SweepPlan
 from bli_core.sweeps.rows import FAILED
-from bli_core.sweeps.runners import Results, Work
 
 # Even checking a grid takes the server's time.
 VISITOR_ROWS = 1000

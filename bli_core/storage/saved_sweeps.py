@@ -108,7 +108,7 @@ class SavedSweep(RowStore):
     def claimed(self) -> AbstractContextManager[None]:
         return sole_writer(self.workspace.store.root / "-".join(self._id), self.label)
 
-    def start(self, rows: list[Row]) -> None:
+    def replace(self, rows: list[Row]) -> None:
         with self.workspace.store.transaction() as db:
             db.execute(f"DELETE FROM sweep_rows {_THIS_SWEEP} AND status != ?3", (*self._id, OK))
             db.execute(f"UPDATE sweep_rows SET latest = 0 {_THIS_SWEEP}", self._id)
@@ -121,9 +121,6 @@ class SavedSweep(RowStore):
                 "INSERT OR REPLACE INTO sweep_rows VALUES (NULL, ?, ?, ?, ?, 1, ?)",
                 [(*self._id, row["key"], row["status"], to_json(row)) for row in filled],
             )
-
-    def finish(self, rows: list[Row]) -> None:
-        self.add(rows)
 
     @property
     def _id(self) -> tuple[str, str]:

@@ -16,7 +16,6 @@ from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
 from bli_core.inputs.vectors import Vectors
 from bli_core.storage import database
-from bli_core.storage.archives import DAMAGE as DAMAGE
 from bli_core.storage.home import home
 from bli_core.storage.vector_cache import read_vector_file, write_vector_file
 

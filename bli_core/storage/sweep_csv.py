@@ -66,7 +66,7 @@ class SweepCsv(RowStore):
     def claimed(self) -> AbstractContextManager[None]:
         return sole_writer(self.path, self.path.name)
 
-    def start(self, rows: list[Row]) -> None:
+    def replace(self, rows: list[Row]) -> None:
         keys = {row["key"] for row in rows}
         others = [row for key, row in self.finished().items() if key not in keys]
         # In this order, a kill loses no row of either kind.
@@ -86,9 +86,6 @@ class SweepCsv(RowStore):
                 os.fsync(file.fileno())
         except OSError as error:  # A failed write, as on a full disk, names no file.
             raise OSError(error.errno, error.strerror, str(self.path)) from error
-
-    def finish(self, rows: list[Row]) -> None:
-        _write(self.path, rows)
 
 
 def _write(path: Path, rows: list[Row]) -> None:

@@ -40,8 +40,8 @@ def migrate_sweeps(
             request, planned, tests_offered = _recorded(path / "request.json")
             if request or earlier or latest:
                 saved.record(request, planned, tests_offered)
-                saved.start(earlier)
-                saved.start(latest)
+                saved.replace(earlier)
+                saved.replace(latest)
 
 
 def _recorded(path: Path) -> tuple[Request | None, int, bool]:
@@ -65,7 +65,7 @@ def _save_as_grids(workspace: Workspace, rows: list[Row]) -> None:
     for alike in kinds.values():
         saved = new_grid(workspace)
         saved.record(_smallest_grid(alike), len(alike), tests_offered=False)
-        saved.start(alike)
+        saved.replace(alike)
 
 
 def _smallest_grid(rows: list[Row]) -> Grid | None:

@@ -1,10 +1,12 @@
-"""The unit of work: one alignment with all its retrievals, or one pair's isomorphism."""
+"""The unit of work: one fit with all its retrievals, or one pair's isomorphism."""
 
 import logging
 import math
 import time
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, partial
+from typing import TypeAlias
 
 from bli_core.analysis.isomorphism import measure_isomorphism
 from bli_core.errors import InputError
@@ -12,94 +14,51 @@ from bli_core.evaluation.protocols import TaskData
 from bli_core.evaluation.run import Settings, align
 from bli_core.evaluation.scoring import Scorer
 from bli_core.evaluation.tuning import held_out_scorer
-from bli_core.methods.registry import method_named
+from bli_core.methods.registry import method_label
 from bli_core.progress import Progress, part, silent
-from bli_core.retrieval.settings import Retrieval
-from bli_core.sweeps.choices import RetrievalChoice
-from bli_core.sweeps.rows import FAILED, OK, SKIPPED, Row
-from bli_core.sweeps.tasks import TaskMaker, TaskSettings
+from bli_core.sweeps.choices import RetrievalChoice, parse_method
+from bli_core.sweeps.rows import FAILED, ISOMORPHISM, OK, SKIPPED, Row
+from bli_core.sweeps.tasks import TaskMaker
 
 _log = logging.getLogger(__name__)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Cell:
-    """`rows` are the ones to fill in, with their settings and keys. `seconds` is an estimate."""
+    """Rows to fill in, which differ only in their retrieval. `seconds` is an estimate.
 
-    label: str
+    `version` is their method's, which a worker on another machine must have too.
+    """
+
     rows: list[Row]
     seconds: float
+    version: int = 0
 
-    def measure(self, data: TaskData, progress: Progress) -> list[Row]:
-        """What was found, for each of `rows`."""
-        raise NotImplementedError
+    @property
+    def label(self) -> str:
+        row = self.rows[0]
+        pair = f"{row['source']} to {row['target']}"
+        if row["method"] == ISOMORPHISM:
+            return f"{pair}, isomorphism"
+        repeat = f", repeat {row['repeat']}" if row["repeat"] > 1 else ""
+        return f"{pair}, {row['seeds']} seeds, {method_label(row['method'])}{repeat}"
 
     def ended(self, status: str, error: str) -> list[Row]:
         return [row | {"status": status, "error": error} for row in self.rows]
 
 
-class IsomorphismCell(Cell):
-    def measure(self, data: TaskData, progress: Progress) -> list[Row]:
-        started = time.perf_counter()
-        found = asdict(measure_isomorphism(data.source, data.target, data.dictionary, progress))
-        notes = " ".join(found.pop("notes")) or None
-        values = {name: round(value, 4) for name, value in found.items() if math.isfinite(value)}
-        return [values | {"notes": notes, "seconds": round(time.perf_counter() - started, 3)}]
+Work: TypeAlias = Iterable[tuple[TaskData, Cell]]
+Results: TypeAlias = Generator[list[Row], None, None]
+# Yields each cell's rows, in any order. The progress that it reports is of the cell under way.
+Runner: TypeAlias = Callable[[Work, Progress], Results]
 
 
-@dataclass(eq=False)
-class MethodCell(Cell):
-    """`version` is the method's, which a worker on another machine must have too."""
+def in_this_process(work: Work, progress: Progress) -> Results:
+    def computed(data: TaskData, cell: Cell) -> list[Row]:
+        progress(0.0, cell.label)
+        return compute(data, cell, lambda share, _: progress(share, cell.label))
 
-    task: TaskSettings
-    settings: Settings
-    version: int
-
-    def measure(self, data: TaskData, progress: Progress) -> list[Row]:
-        method, task = method_named(self.settings.method), TaskMaker().task(data, self.task)
-        if method.version != self.version:
-            raise RuntimeError(
-                f"The worker has version {method.version} of {method.label}, not {self.version}."
-            )
-        choices = [RetrievalChoice.parse(row["retrieval"]) for row in self.rows]
-        share = 0.45 if any(choice.tuned for choice in choices) else 0.9
-        started = time.perf_counter()
-        alignment = align(task, self.settings, part(progress, 0, share))
-        aligning = time.perf_counter() - started
-        shared = {
-            "converged": bool(alignment.converged),
-            "collapsed": bool(alignment.has_collapsed(task.source, task.target)),
-            "notes": " ".join((*task.notes, *alignment.notes)) or None,
-        }
-        tested = Scorer.of(task, alignment)
-
-        @cache
-        def held_out() -> Scorer:
-            refitting = part(progress, share, 0.9)
-            return held_out_scorer(tested, self.settings, data.dictionary, refitting)
-
-        def measured(choice: RetrievalChoice) -> Row:
-            started, retrieval = time.perf_counter(), choice.retrieval
-            if retrieval and choice.tuned:
-                try:
-                    tuning = held_out().with_neighbours(choice.neighbours)
-                    retrieval = tuning.tuned(retrieval, weight_only=choice.tuned == "lambda")
-                except InputError as error:
-                    return {"status": SKIPPED, "error": str(error)}
-            progress(0.9, "Translating")
-            scores = _scores(tested.with_neighbours(choice.neighbours), retrieval)
-            return shared | scores | {"seconds": round(aligning + time.perf_counter() - started, 3)}
-
-        return list(map(measured, choices))
-
-
-def _scores(scorer: Scorer, retrieval: Retrieval | None) -> Row:
-    precisions = scorer.precisions(retrieval)
-    row = {f"p_at_{k}": round(score.percent, 3) for k, score in precisions.items()}
-    row["p_at_1_low"], row["p_at_1_high"] = (round(end, 3) for end in precisions[1].interval)
-    if retrieval and (reranking := retrieval.reranking):
-        row |= {"lambda": reranking.weight, "n": reranking.n, "m": reranking.m}
-    return row
+    return (computed(data, cell) for data, cell in work)
 
 
 def compute(data: TaskData, cell: Cell, progress: Progress = silent) -> list[Row]:
@@ -114,7 +73,8 @@ def compute(data: TaskData, cell: Cell, progress: Progress = silent) -> list[Row
             raise
 
     try:
-        found = cell.measure(data, report)
+        is_run = cell.rows[0]["method"] != ISOMORPHISM
+        found = _run(data, cell, report) if is_run else [_isomorphism(data, report)]
     except Exception as error:
         if cancellations:
             raise
@@ -129,3 +89,55 @@ def describe(error: BaseException) -> str:
     """An OSError's own text would give a path away."""
     text = error.strerror if isinstance(error, OSError) else str(error)
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
+
+
+def settings_of(row: Row) -> Settings:
+    method = parse_method(f"{row['method']}:{row['options'] or ''}")
+    return Settings(method.name, method.option_values, random_seed=row["random_seed"])
+
+
+def _isomorphism(data: TaskData, progress: Progress) -> Row:
+    started = time.perf_counter()
+    found = asdict(measure_isomorphism(data.source, data.target, data.dictionary, progress))
+    notes = " ".join(found.pop("notes")) or None
+    values = {name: round(value, 4) for name, value in found.items() if math.isfinite(value)}
+    return values | {"notes": notes, "seconds": round(time.perf_counter() - started, 3)}
+
+
+def _run(data: TaskData, cell: Cell, progress: Progress) -> list[Row]:
+    settings, task = settings_of(cell.rows[0]), TaskMaker().task(data, cell.rows[0])
+    if (method := settings.estimator()).version != cell.version:
+        raise RuntimeError(
+            f"The worker has version {method.version} of {method.label}, not {cell.version}."
+        )
+    choices = [RetrievalChoice.parse(row["retrieval"]) for row in cell.rows]
+    share = 0.45 if any(choice.tuned for choice in choices) else 0.9
+    started = time.perf_counter()
+    alignment = align(task, settings, part(progress, 0, share))
+    tested = Scorer.of(task, alignment)
+    aligning = time.perf_counter() - started
+    refitting = part(progress, share, 0.9)
+    held_out = cache(partial(held_out_scorer, tested, settings, data.dictionary, refitting))
+    shared = {
+        "converged": bool(alignment.converged),
+        "collapsed": bool(alignment.has_collapsed(task.source, task.target)),
+        "notes": " ".join((*task.notes, *alignment.notes)) or None,
+    }
+
+    def scored(choice: RetrievalChoice) -> Row:
+        started, retrieval = time.perf_counter(), choice.retrieval
+        if retrieval and choice.tuned:
+            try:
+                tuning = held_out().with_neighbours(choice.neighbours)
+            except InputError as error:
+                return {"status": SKIPPED, "error": str(error)}
+            retrieval = tuning.tuned(retrieval, weight_only=choice.tuned == "lambda")
+        progress(0.9, "Translating")
+        precisions = tested.with_neighbours(choice.neighbours).precisions(retrieval)
+        row = {f"p_at_{k}": round(score.percent, 3) for k, score in precisions.items()}
+        row["p_at_1_low"], row["p_at_1_high"] = (round(end, 3) for end in precisions[1].interval)
+        if retrieval and (reranking := retrieval.reranking):
+            row |= {"lambda": reranking.weight, "n": reranking.n, "m": reranking.m}
+        return shared | row | {"seconds": round(aligning + time.perf_counter() - started, 3)}
+
+    return list(map(scored, choices))

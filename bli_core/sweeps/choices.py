@@ -6,15 +6,17 @@ from bli_core.errors import InputError
 from bli_core.methods.base import Method
 from bli_core.methods.options import Option
 from bli_core.methods.registry import METHODS, method_named
-from bli_core.retrieval.settings import DEPTH, RULES, SIMILARITIES, Retrieval
+from bli_core.retrieval.csls_penalty import NEIGHBOURS
+from bli_core.retrieval.settings import DEPTH, RULES, Retrieval
 
 OWN = "own"
 TUNED = "tuned"
-_NEIGHBOURS = Option("k", 10, "The neighbours that CSLS averages", bounds=(1, 100))
+_NEIGHBOURS = Option("k", NEIGHBOURS, "The neighbours that CSLS averages", bounds=(1, 100))
+# By their fields in `Reranking`.
 _RERANKING_OPTIONS = {
-    "lambda": ("weight", Option("lambda", 0.5, "The target side's share", bounds=(0, 1))),
-    "n": ("n", Option("n", 10, "The targets that are reranked", bounds=(1, DEPTH))),
-    "m": ("m", Option("m", 10, "The sources that each looks back at", bounds=(1, DEPTH))),
+    "weight": Option("lambda", 0.5, "The target side's share", bounds=(0, 1)),
+    "n": Option("n", 10, "The targets that are reranked", bounds=(1, DEPTH)),
+    "m": Option("m", 10, "The sources that each looks back at", bounds=(1, DEPTH)),
 }
 
 
@@ -84,13 +86,13 @@ class RetrievalChoice:
             elif given.get("lambda") == TUNED:
                 tuned = "lambda"
                 del given["lambda"]
-            for name, (field, option) in _RERANKING_OPTIONS.items():
-                if name in given and tuned != "all":
-                    reranking = replace(reranking, **{field: option.parse(given.pop(name))})  # type: ignore[arg-type]
+            for field, option in _RERANKING_OPTIONS.items():
+                if option.name in given and tuned != "all":
+                    reranking = replace(reranking, **{field: option.parse(given.pop(option.name))})  # type: ignore[arg-type]
             retrieval = Retrieval(given.pop("similarity", retrieval.similarity), reranking)
         if retrieval.similarity == "csls":
             neighbours = _NEIGHBOURS.parse(given.pop("k", neighbours))
-        return cls(retrieval, tuned, None if neighbours == _NEIGHBOURS.default else int(neighbours))
+        return cls(retrieval, tuned, None if neighbours == NEIGHBOURS else int(neighbours))
 
     @property
     def text(self) -> str:
@@ -99,14 +101,19 @@ class RetrievalChoice:
             return OWN
         rule, similarity = self.retrieval.rule, self.retrieval.similarity
         parts = {"": [], "all": [TUNED], "lambda": [f"lambda={TUNED}"]}[self.tuned]
-        if rule not in SIMILARITIES:
+        if reranking := self.retrieval.reranking:
             usual = Retrieval.named(rule)
-            for name, (field, _) in _RERANKING_OPTIONS.items():
-                value = getattr(self.retrieval.reranking, field)
-                parts += [f"{name}={value}"] * (value != getattr(usual.reranking, field))
+            for field, option in _RERANKING_OPTIONS.items():
+                value = getattr(reranking, field)
+                parts += [f"{option.name}={value}"] * (value != getattr(usual.reranking, field))
             parts += [f"similarity={similarity}"] * (similarity != usual.similarity)
         parts += [f"k={self.neighbours}"] * (self.neighbours is not None)
         return f"{rule}:{','.join(parts)}" if parts else rule
+
+    @property
+    def key_text(self) -> str:
+        """What rows' keys digest. Saved keys fix this spelling, fields and all."""
+        return repr(self).replace(type(self).__name__, "Lookup", 1)
 
 
 def _split(text: str) -> tuple[str, dict[str, str]]:

@@ -11,9 +11,8 @@ from typing import Any
 
 from bli_core.errors import InputError
 from bli_core.progress import Progress
-from bli_core.sweeps.cells import Cell, compute, describe
+from bli_core.sweeps.cells import Cell, Results, Runner, Work, compute, describe
 from bli_core.sweeps.rows import FAILED, Row
-from bli_core.sweeps.runners import Results, Runner, Work
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.5

@@ -5,37 +5,30 @@ listing the row, so all repeats share one check, and keys are made only when the
 """
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import product
 
 from bli_core.analysis.isomorphism import ISOMORPHISM_VERSION
 from bli_core.errors import InputError
 from bli_core.evaluation.protocols import TaskData
 from bli_core.evaluation.run import Settings, check_runnable, expected_seconds
 from bli_core.methods.base import Method
-from bli_core.sweeps.cells import Cell, IsomorphismCell, MethodCell
+from bli_core.sweeps.cells import Cell, Work, settings_of
 from bli_core.sweeps.choices import RetrievalChoice, options_text
 from bli_core.sweeps.grid import Grid
-from bli_core.sweeps.rows import ALL_SEEDS, ISOMORPHISM, SKIPPED, Row
-from bli_core.sweeps.tasks import TaskMaker, TaskSettings, trimmed
+from bli_core.sweeps.rows import ALL_SEEDS, ISOMORPHISM, OK, SKIPPED, Row
+from bli_core.sweeps.tasks import TaskMaker, trimmed
 
 # Raise this when a row would come out differently for the same alignment.
 ROW_VERSION = 1
 ISOMORPHISM_SECONDS = 3
+_PLACE = ("seeds", "method", "options", "retrieval", "draw", "random_seed")
 
 
-def row_key(*parts: object, retrieval: RetrievalChoice | None = None) -> str:
+def row_key(*parts: str) -> str:
     """Equal for rows that come out equal. The letter keeps a spreadsheet from reading a number."""
-    spelled = list(map(repr, parts))
-    if retrieval:
-        # Saved keys digest this spelling, so it cannot follow the class.
-        spelled.append(
-            f"Lookup(retrieval={retrieval.retrieval!r}, tuned={retrieval.tuned!r}, "
-            f"neighbours={retrieval.neighbours})"
-        )
-    return (
-        "k" + hashlib.sha256(f"({ROW_VERSION}, ({', '.join(spelled)}))".encode()).hexdigest()[:20]
-    )
+    return "k" + hashlib.sha256(f"({ROW_VERSION}, ({', '.join(parts)}))".encode()).hexdigest()[:20]
 
 
 class SweepPlan:
@@ -57,10 +50,10 @@ class SweepPlan:
         """A rough estimate of the work, on two cores."""
         return sum(cell.seconds for _, cell in self.work)
 
-    def cells(self) -> Iterator[tuple[TaskData, Cell]]:
+    def cells(self) -> Work:
         """`work`, with keys in its rows."""
         for data, cell in self.work:
-            self._give_keys(data, cell)
+            self._give_keys(data, cell.rows)
             yield data, cell
 
     def add(self, grid: Grid, data: TaskData, origin: str, tick: Callable[[], object]) -> None:
@@ -74,10 +67,9 @@ class SweepPlan:
         }
         if grid.isomorphism:
             measured = (data.source.digest, data.target.digest, data.dictionary.pairs)
-            key = row_key(names, *measured, ISOMORPHISM_VERSION)
-            rows = [names | {"method": ISOMORPHISM, "key": key}]
-            label = f"{data.source.name} to {data.target.name}, isomorphism"
-            self._add_cell(data, IsomorphismCell(label, rows, ISOMORPHISM_SECONDS), key)
+            key = row_key(*map(repr, (names, *measured, ISOMORPHISM_VERSION)))
+            row = names | {"method": ISOMORPHISM, "key": key}
+            self._add_cell(data, key, Cell([row], ISOMORPHISM_SECONDS))
         if not grid.methods:
             return
         # What is wrong even without seeds is wrong with the input, not with one cell.
@@ -85,38 +77,26 @@ class SweepPlan:
         data = trimmed(data, protocol, grid.vocabulary)
         names |= {"protocol": protocol, "vocabulary": grid.vocabulary}
         lists = (data.dictionary.pairs, data.test and data.test.pairs)
-        digest = row_key(names, data.source.digest, data.target.digest, lists)
+        digest = row_key(repr((names, lists)), data.source.digest, data.target.digest)
         methods, retrievals = grid.estimators, grid.retrieval_choices
         for seeds in grid.seed_counts:
-            task = TaskSettings(protocol, grid.vocabulary, seeds)
-            firsts = [self._checked_cell(data, names, task, each, retrievals) for each in methods]
-            for repeat in range(grid.repeats):
-                for method, first in zip(methods, firsts, strict=True):
-                    tick()
-                    cell = _repeated(first, grid, repeat)
-                    self._add_cell(
-                        data, cell, (digest, cell.task, method, grid.random_seed + repeat)
-                    )
+            names["seeds"] = ALL_SEEDS if seeds is None else seeds
+            checked = [self._checked_cell(data, names, each, retrievals) for each in methods]
+            for repeat, cell in product(range(grid.repeats), checked):
+                tick()
+                place = {"repeat": repeat + 1, "random_seed": grid.random_seed + repeat}
+                draw = {"draw": "random" if repeat and seeds else "first"}
+                rows = [{**row, **place, **draw} for row in cell.rows]
+                self._add_cell(data, digest, Cell(rows, cell.seconds, cell.version))
 
     def _checked_cell(
-        self,
-        data: TaskData,
-        names: Row,
-        task_settings: TaskSettings,
-        method: Method,
-        retrievals: list[RetrievalChoice],
-    ) -> MethodCell:
+        self, data: TaskData, names: Row, method: Method, retrievals: list[RetrievalChoice]
+    ) -> Cell:
         """What a method's repeats have in common. Its rows are skipped if it cannot be run."""
-        settings = Settings(method.name, method.option_values)
-        seeds = ALL_SEEDS if task_settings.seeds is None else task_settings.seeds
-        row = names | {
-            "seeds": seeds,
-            "method": method.name,
-            "options": options_text(method) or None,
-        }
-        seconds = 0.0
+        row = names | {"method": method.name, "options": options_text(method) or None}
+        settings, seconds = Settings(method.name, method.option_values), 0.0
         try:
-            task = self._tasks.task(data, task_settings)
+            task = self._tasks.task(data, row)
             row |= {"test_words": len(task.test_rows), "seed_pairs": len(task.seeds)}
             row |= {"candidates": len(task.target)}
             rules = {each.retrieval for each in retrievals}
@@ -126,47 +106,34 @@ class SweepPlan:
                 check_runnable(task, settings)
         except InputError as error:
             row |= {"status": SKIPPED, "error": str(error)}
-        label = f"{data.source.name} to {data.target.name}, {seeds} seeds, {method.label}"
-        rows = [row | {"retrieval": each.text} for each in retrievals]
-        return MethodCell(label, rows, seconds, task_settings, settings, method.version)
+        return Cell(
+            [row | {"retrieval": each.text} for each in retrievals], seconds, method.version
+        )
 
-    def _add_cell(self, data: TaskData, cell: Cell, identity: object) -> None:
-        """`identity` is equal for equal cells: grids may overlap, and a pair be given twice."""
-        cell.rows = [
-            row for row in cell.rows if (identity, row.get("retrieval")) not in self._listed
-        ]
-        self._listed.update((identity, row.get("retrieval")) for row in cell.rows)
-        self.rows += cell.rows
-        if any("status" in row or _repeat(row) in self._finished_repeats for row in cell.rows):
-            self._give_keys(data, cell, identity)
-            for row in cell.rows:
+    def _add_cell(self, data: TaskData, digest: str, cell: Cell) -> None:
+        """`digest` stands for the data, since grids may overlap and a pair be given twice."""
+        rows = []
+        for row in cell.rows:
+            if (identity := (digest, *map(row.get, _PLACE))) not in self._listed:
+                self._listed.add(identity)
+                rows.append(row)
+                if "status" in row and "test_words" not in row:  # No task, so no run to digest.
+                    row["key"] = row_key(repr(identity))
+        self.rows += rows
+        if rows and ("status" in rows[0] or _repeat(rows[0]) in self._finished_repeats):
+            self._give_keys(data, rows)
+            for row in rows:
                 if stored := self._finished.get(row["key"]):
-                    row |= stored | row | {"status": stored["status"], "error": None}
-            cell.rows = [row for row in cell.rows if "status" not in row]
-        if cell.rows:
-            self.work.append((data, cell))
+                    row |= stored | row | {"status": OK, "error": None}
+        if rows := [row for row in rows if "status" not in row]:
+            self.work.append((data, Cell(rows, cell.seconds, cell.version)))
 
-    def _give_keys(self, data: TaskData, cell: Cell, identity: object = None) -> None:
-        """`identity` stands in for the run's identifier where there is not even a task."""
-        if isinstance(cell, MethodCell) and "key" not in cell.rows[0]:
-            if "test_words" in cell.rows[0]:
-                identity = cell.settings.run_id(self._tasks.task(data, cell.task))
-            for row in cell.rows:
+    def _give_keys(self, data: TaskData, rows: list[Row]) -> None:
+        if "key" not in rows[0]:
+            run_id = settings_of(rows[0]).run_id(self._tasks.task(data, rows[0]))
+            for row in rows:
                 retrieval = RetrievalChoice.parse(row["retrieval"])
-                row["key"] = row_key(identity, row["data"], retrieval=retrieval)
-
-
-def _repeated(cell: MethodCell, grid: Grid, repeat: int) -> MethodCell:
-    """The cell of one repeat, counted from 0."""
-    random_seed, drawn = grid.random_seed + repeat, bool(repeat and cell.task.seeds)
-    place = {"repeat": repeat + 1, "draw": "random" if drawn else "first"}
-    return replace(
-        cell,
-        label=cell.label + f", repeat {repeat + 1}" * (grid.repeats > 1),
-        rows=[{**row, **place, "random_seed": random_seed} for row in cell.rows],
-        task=replace(cell.task, draw=random_seed if drawn else None),
-        settings=replace(cell.settings, random_seed=random_seed),
-    )
+                row["key"] = row_key(repr(run_id), repr(row["data"]), retrieval.key_text)
 
 
 def _repeat(row: Row) -> tuple[object, ...]:

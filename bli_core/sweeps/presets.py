@@ -155,15 +155,17 @@ def _score(method: str, column: str = "") -> TableEntry:
 
 
 def _ranked(
-    method: str, column: str, rule: str, similarity: str = "csls", rank: int = 1, **row: str
+    method: str, rule: str, similarity: str = "csls", rank: int = 1, **row: str
 ) -> TableEntry:
     """A baseline's score by `similarity` alone, or after `rule` with held-out tuning."""
-    retrieval = f"{rule}:tuned,similarity={similarity}" if rule else similarity
-    printed = (f"{method}+{rule}" if rule else method, f"P@{rank}_{similarity}")
-    labels = (("Method", METHODS[method].label), *row.items())
-    return TableEntry(
-        column, (method,), printed, RetrievalChoice.parse(retrieval).text, f"p_at_{rank}", labels
+    retrieval = RetrievalChoice.parse(
+        f"{rule}:tuned,similarity={similarity}" if rule else similarity
     )
+    printed = (f"{method}+{rule}" if rule else method, f"P@{rank}_{similarity}")
+    # Where the rows name the retrieval, the columns are free for the rank.
+    column = f"P@{rank}" if row else LABELS[rule or similarity]
+    labels = (("Method", METHODS[method].label), *row.items())
+    return TableEntry(column, (method,), printed, retrieval.text, f"p_at_{rank}", labels)
 
 
 def _at_one_k(method: str, k: int) -> tuple[TableEntry, TableEntry]:
@@ -264,11 +266,7 @@ _ALL = (
         ("1",),
         _RETRIEVAL_PAIRS,
         (None,),
-        tuple(
-            _ranked(method, rule.upper() or "CSLS", rule)
-            for method in _BASELINES
-            for rule in ("", "brtr", "brsr")
-        ),
+        tuple(_ranked(method, rule) for method in _BASELINES for rule in ("", "brtr", "brsr")),
     ),
     SweepPreset(
         "retrieval-table-2",
@@ -278,11 +276,7 @@ _ALL = (
         ("2",),
         _RETRIEVAL_PAIRS,
         (0,),
-        tuple(
-            _ranked(method, rule.upper() or "CSLS", rule)
-            for method in ("muse", "vecmap")
-            for rule in ("", "brsr")
-        ),
+        tuple(_ranked(method, rule) for method in ("muse", "vecmap") for rule in ("", "brsr")),
     ),
     SweepPreset(
         "retrieval-table-3",
@@ -292,9 +286,7 @@ _ALL = (
         ("3",),
         _english_and("es zh"),
         (None,),
-        tuple(
-            entry for k in (15, 20) for name in ("muse", "clbli") for entry in _at_one_k(name, k)
-        ),
+        tuple(each for k in (15, 20) for name in ("muse", "clbli") for each in _at_one_k(name, k)),
     ),
     SweepPreset(
         "retrieval-table-4",
@@ -303,11 +295,7 @@ _ALL = (
         ("4",),
         _english_and("es ja"),
         (None,),
-        tuple(
-            _ranked(method, rule.upper() or "Cosine", rule, "cosine")
-            for method in _BASELINES
-            for rule in ("", "brsr")
-        ),
+        tuple(_ranked(method, rule, "cosine") for method in _BASELINES for rule in ("", "brsr")),
     ),
     SweepPreset(
         "retrieval-table-5",
@@ -317,7 +305,7 @@ _ALL = (
         ("en-it", "en-zh"),
         (None,),
         tuple(
-            _ranked(method, f"P@{k}", rule, similarity, k, Retrieval=label + " + BRSR" * bool(rule))
+            _ranked(method, rule, similarity, k, Retrieval=label + " + BRSR" * bool(rule))
             for method in _BASELINES
             for similarity, label in (("cosine", "Cosine"), ("csls", "CSLS"))
             for rule in ("", "brsr")

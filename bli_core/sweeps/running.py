@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bli_core.progress import Progress
+from bli_core.sweeps.cells import Results, Runner, Work
 from bli_core.sweeps.planning import SweepPlan
 from bli_core.sweeps.rows import OK, Row, to_frame
-from bli_core.sweeps.runners import Results, Runner, Work
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,26 +51,23 @@ class RowStore:
         """Keeps any other sweep out."""
         return nullcontext()
 
-    def start(self, rows: list[Row]) -> None:
-        """Begin the grid with the rows that need no work."""
+    def replace(self, rows: list[Row]) -> None:
+        """Make these the grid's rows, in this order. Other finished ones are set aside."""
 
     def add(self, rows: list[Row]) -> None:
         """Keep one cell's rows."""
 
-    def finish(self, rows: list[Row]) -> None:
-        """Keep all the grid's rows, in this order."""
-
 
 def run_plan(plan: SweepPlan, store: RowStore, runner: Runner, progress: Progress) -> Sweep:
     settled = {row["key"]: row for row in plan.rows if "status" in row}
-    store.start(list(settled.values()))
+    store.replace(list(settled.values()))
     computed: dict[str, Row] = {}
     with closing(_computed(plan, runner, progress)) as results:
         for found in results:
             computed |= {row["key"]: row for row in found}
             store.add(found)
     rows = [computed.get(row["key"], row) for row in plan.rows]
-    store.finish(rows)
+    store.replace(rows)
     return Sweep(rows, sum(row["status"] == OK for row in settled.values()))
 
 

@@ -1,54 +1,50 @@
 """The tasks that a sweep makes of one pair's data."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from bli_core.arrays import Indices
-from bli_core.evaluation.protocols import TaskData, one_to_one_rows
+from bli_core.evaluation.protocols import SeedCount, TaskData, one_to_one_rows
 from bli_core.evaluation.task import Protocol, Task
 from bli_core.inputs.vectors import Vectors
-
-
-@dataclass(frozen=True)
-class TaskSettings:
-    """The seeds are the dictionary's first pairs, or with a random seed in `draw`, random ones."""
-
-    protocol: Protocol
-    vocabulary: int | None
-    seeds: int | None
-    draw: int | None = None
+from bli_core.sweeps.rows import Row
 
 
 class TaskMaker:
-    """Makes tasks. It remembers its latest steps, since a plan asks for similar tasks in turn."""
+    """Makes the task that a row describes. A plan's rows come in runs that share most steps."""
 
     def __init__(self) -> None:
-        self.task = lru_cache(1)(self._task)
-        self._with_first_seeds = lru_cache(1)(self._first_seeds)
         self._made = lru_cache(1)(TaskData.task)
+        self._with_first_seeds = lru_cache(1)(self._first_seeds)
+        self._with_random_seeds = lru_cache(1)(self._random_seeds)
         self._pool = lru_cache(1)(_seed_pool)
 
-    def _task(self, data: TaskData, settings: TaskSettings) -> Task:
-        task = self._with_first_seeds(data, replace(settings, draw=None))
-        if settings.draw is None:
-            return task
-        # One shuffle serves every seed count, so a repeat's larger sets hold its smaller ones.
-        shuffled = np.random.default_rng(settings.draw).permutation(self._pool(data, task))
-        seeds, rest = np.split(shuffled, [len(task.seeds)])
-        return replace(task, seeds=seeds, gold=rest if task.closed else task.gold)
+    def task(self, data: TaskData, row: Row) -> Task:
+        task = self._with_first_seeds(data, row["seeds"], row["protocol"], row["vocabulary"])
+        if row.get("draw") == "random":
+            return self._with_random_seeds(data, task, row["random_seed"])
+        return task
 
-    def _first_seeds(self, data: TaskData, settings: TaskSettings) -> Task:
+    def _first_seeds(
+        self, data: TaskData, count: SeedCount, protocol: Protocol, vocabulary: int | None
+    ) -> Task:
         # Closed tasks share their words, and differ only in where the seeds end.
-        if settings.protocol == "closed" and (count := settings.seeds):
-            task = self._made(data, 0, "closed", settings.vocabulary)
+        if protocol == "closed" and isinstance(count, int):
+            task = self._made(data, 0, protocol, vocabulary)
             if count < len(task.gold):
                 seeds, gold = np.split(task.gold, [count])
                 recipe = replace(task.recipe, seeds=count)
                 return replace(task, seeds=seeds, gold=gold, recipe=recipe)
-        return self._made(data, settings.seeds, settings.protocol, settings.vocabulary)
+        return self._made(data, count, protocol, vocabulary)
+
+    def _random_seeds(self, data: TaskData, task: Task, random_seed: int) -> Task:
+        # One shuffle serves every seed count, so a repeat's larger sets hold its smaller ones.
+        shuffled = np.random.default_rng(random_seed).permutation(self._pool(data, task))
+        seeds, rest = np.split(shuffled, [len(task.seeds)])
+        return replace(task, seeds=seeds, gold=rest if task.closed else task.gold)
 
 
 def trimmed(data: TaskData, protocol: Protocol, vocabulary: int | None) -> TaskData:

@@ -14,7 +14,9 @@ from kept_work import permissions, posix_only
 from bli_core import Decision, SavedRuns
 from bli_core.storage import receipts
 from bli_core.storage.saved_projects import SavedProject, project_listings
+from bli_core.storage.saved_sweeps import own_grids
 from bli_core.storage.store import Store
+from bli_core.storage.sweep_csv import read_rows
 from bli_core.storage.workspace import Workspace
 
 SAMPLE = Path(__file__).with_name("format-1")
@@ -25,6 +27,8 @@ KILLED = """
 import itertools, os, shutil, sys
 from pathlib import Path
 import bli_core.storage.rebuilding
+from bli_core.storage.saved_sweeps import own_grids
+from bli_core.storage.sweep_csv import read_rows
 from bli_core.storage.store import Store
 
 def kill_at(steps):
@@ -88,6 +92,9 @@ def assert_migrated(name, home):
         assert project_listings(workspace)["s", "t"].words == 60 * built
         if built:
             assert project.read_lexicon(project.lexicon_path()).translations("s45")[0][1] == "t45"
+
+        tables = [read_rows(path) for path in folder.glob("sweeps/*/results.csv")]
+        assert [grid.rows() for grid in own_grids(workspace)] == tables
 
         listings = SavedRuns(workspace).listings()
         assert {each.id for each in listings} == {path.name for path in folder.glob("runs/*")}

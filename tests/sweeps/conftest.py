@@ -1,7 +1,7 @@
 import pytest
 
 from bli_app.server import sweeping
-from bli_core.sweeps.runners import in_this_process
+from bli_core.sweeps.cells import in_this_process
 
 
 @pytest.fixture

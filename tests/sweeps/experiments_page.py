@@ -24,7 +24,7 @@ def saved_with(name, rows):
     """A sweep of the local workspace that holds these rows."""
     saved = SavedSweep(Workspace(), name)
     saved.record(None, len(rows))
-    saved.start(rows)
+    saved.replace(rows)
 
 
 def draw(run, page):

@@ -6,7 +6,7 @@ from planted import planted_languages
 
 from bli_core import Grid, Pair
 from bli_core.inputs.exports import write_word2vec
-from bli_core.sweeps.runners import in_this_process
+from bli_core.sweeps.cells import in_this_process
 
 SOURCE, TARGET, DICTIONARY = planted_languages(words=120, dimension=12, noise=0.6)
 PLANTED = Pair(SOURCE, TARGET, DICTIONARY)

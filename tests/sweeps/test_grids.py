@@ -42,7 +42,7 @@ from bli_core.storage.sweep_csv import read_rows
 from bli_core.sweeps import cells
 from bli_core.sweeps.choices import RetrievalChoice
 from bli_core.sweeps.summaries import averages
-from bli_core.sweeps.tasks import TaskMaker, TaskSettings
+from bli_core.sweeps.tasks import TaskMaker
 
 DATA = TaskData(SOURCE, TARGET, DICTIONARY)
 RETRIEVALS = {
@@ -139,9 +139,10 @@ def test_repeats_differ_and_come_out_the_same_again(protocol, monkeypatch):
 
 @pytest.mark.parametrize("protocol", ["closed", "open"])
 def test_drawn_seeds_are_right_nested_and_never_tested(protocol):
+    row = {"protocol": protocol, "vocabulary": None, "random_seed": 1}
     first, few, many = (
-        TaskMaker().task(DATA, TaskSettings(protocol, None, *how))
-        for how in ((10, None), (10, 1), (40, 1))
+        TaskMaker().task(DATA, row | {"seeds": seeds, "draw": draw})
+        for seeds, draw in ((10, "first"), (10, "random"), (40, "random"))
     )
     assert set(few.seeds[:, 0]) != set(first.seeds[:, 0])
     assert set(few.seeds[:, 0]) < set(many.seeds[:, 0])
