@@ -29,9 +29,8 @@ from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.inputs.vectors import Vectors
 from bli_core.kernels.whitening import PrincipalAxes
 from bli_core.lexicon.aligning import AlignmentFailed, sound_alignment
-from bli_core.lexicon.candidates import find_candidates
 from bli_core.lexicon.confidence import CONFIDENT, HIGHEST, WEIGHTS, Weights, ranked
-from bli_core.lexicon.features import features
+from bli_core.lexicon.features import features, find_candidates
 from bli_core.lexicon.held_out import HeldOut
 from bli_core.loading import load_vectors
 from bli_core.methods.registry import METHODS

@@ -11,9 +11,9 @@ from bli_core import AlignmentFailed, Settings, induce
 from bli_core.errors import InputError
 from bli_core.inputs.file_names import expanded
 from bli_core.inputs.limits import DEFAULT_WORDS
-from bli_core.lexicon.candidates import MOST_TRANSLATIONS
 from bli_core.lexicon.confidence import CONFIDENT
 from bli_core.lexicon.entries import DEFAULT_TOP, format_of
+from bli_core.lexicon.features import MOST_TRANSLATIONS
 from bli_core.methods.registry import METHODS
 
 NOT_ALIGNED = 1

@@ -19,8 +19,8 @@ from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.aligning import AlignmentFailed
 from bli_core.lexicon.decisions import Decision, known_pairs, listed_seeds, rulings
 from bli_core.lexicon.entries import Lexicon
-from bli_core.lexicon.first_pairs import first_pairs
 from bli_core.lexicon.ranking import Ranking, rank_translations
+from bli_core.lexicon.seeds import first_pairs
 from bli_core.methods.base import Method
 from bli_core.progress import Progress
 from bli_core.storage.saved_projects import SavedProject

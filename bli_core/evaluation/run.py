@@ -62,12 +62,8 @@ def _run_id(task: Task, method: Method, retrieval: Retrieval | None) -> str:
     for option in method.options:
         if option.added and options[option.name] == option.default:
             del options[option.name]
-    key = (
-        task.digest,
-        Settings(method.name, options, retrieval, method.random_seed),
-        method.version,
-    )
-    return hashlib.sha256(repr(key).encode()).hexdigest()[:20]
+    settings = Settings(method.name, options, retrieval, method.random_seed)
+    return hashlib.sha256(repr((task.digest, settings, method.version)).encode()).hexdigest()[:20]
 
 
 def as_estimator(method: Method | Settings | str) -> Method:
@@ -202,10 +198,8 @@ def run_method(task: Task, settings: Method | Settings | str, progress: Progress
 
 def align(task: Task, method: Method | Settings | str, progress: Progress = silent) -> Alignment:
     """Fit a method to all that it may see of a task."""
-    estimator = as_estimator(method)
-    return estimator.fit(
-        task.source, task.target, task.seeds, closed=task.closed, progress=progress
-    )
+    X, Y = task.source, task.target
+    return as_estimator(method).fit(X, Y, task.seeds, closed=task.closed, progress=progress)
 
 
 def check_runnable(task: Task, settings: Settings) -> None:

@@ -1,7 +1,7 @@
 """Finding the large entries of a score matrix without computing the others.
 
-The gradient of two word graphs is ruled by a few dozen of its axes. Those give a rough score, and
-the lengths of two words on the other axes bound its error.
+The gradient of two word graphs is dominated by a few dozen singular vectors. Those give a rough
+score, and the lengths of two words on the other axes bound its error.
 """
 
 from dataclasses import dataclass

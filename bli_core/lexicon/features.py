@@ -1,12 +1,16 @@
-"""The features from which a candidate's confidence is predicted. None needs a gold pair."""
+"""Each word's candidates, and the features that predict their confidence without a gold pair."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from bli_core.arrays import Floats, Indices
 from bli_core.inputs.vectors import Vectors
-from bli_core.lexicon.candidates import Candidates
 from bli_core.lexicon.held_out import FREQUENT_WORDS, HeldOut
+from bli_core.progress import Progress
+from bli_core.retrieval.space import SharedSpace
 
+MOST_TRANSLATIONS = 10
 # Features are clipped near the ends of the range in which their weights were fitted.
 _MOST = 6
 _FITTED_WORDS = 16_000
@@ -19,6 +23,26 @@ _RANK_OFFSET = 100
 _FUNCTION_WORDS = 300
 # Languages with one script and many names in common spell about this share of translations alike.
 _SHARED_SPELLINGS = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """(source words, up to 10) arrays, best first by CSLS, which `scores` holds.
+
+    `spread` is the standard deviation of the cosine between unrelated words.
+    """
+
+    columns: Indices
+    scores: Floats
+    cosines: Floats
+    spread: float
+
+
+def find_candidates(space: SharedSpace, progress: Progress) -> Candidates:
+    columns, scores = space.nearest_of_all(MOST_TRANSLATIONS, progress)
+    cosines = (scores + space.source_penalty[:][:, None] + space.target_penalty[:][columns]) / 2
+    unrelated = space.source[:FREQUENT_WORDS:4] @ space.target[:FREQUENT_WORDS:4].T
+    return Candidates(columns, scores, cosines, spread=max(float(unrelated.std()), 1e-3))
 
 
 def features(

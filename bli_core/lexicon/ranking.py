@@ -9,9 +9,8 @@ from bli_core.arrays import Floats, Indices, Mask
 from bli_core.inputs import limits
 from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.aligning import ALIGNED_WORDS, sound_alignment
-from bli_core.lexicon.candidates import find_candidates
 from bli_core.lexicon.confidence import ranked
-from bli_core.lexicon.features import features
+from bli_core.lexicon.features import features, find_candidates
 from bli_core.lexicon.seeds import doubtful_seeds
 from bli_core.methods.base import Method
 from bli_core.methods.problem import Problem

@@ -38,7 +38,7 @@ def hard_direction(gradient: Scores, duals: Floats | None = None) -> Direction:
 class SoftDirection:
     """GOAT's step: entropic transport on the gradient, scaled to a largest size of one.
 
-    Greater `regularisation` gives a sharper plan. `tolerance` bounds its mean column error.
+    `regularisation` is the inverse temperature. `tolerance` bounds the mean column error.
     """
 
     regularisation: float = 500.0

@@ -10,7 +10,7 @@ from bli_core.kernels.scores import Scores, multiply
 from bli_core.kernels.topk import like_rows_together
 from bli_core.matching.plan import Plan
 
-# Like nodes share partners, which stay in the cache if the nodes are taken together.
+# Similar nodes have the same likely matches, which stay in the cache if they are taken together.
 GROUP_NODES = 128
 
 

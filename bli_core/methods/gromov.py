@@ -71,7 +71,7 @@ class GromovWasserstein(Method):
     version = 2
 
     preset: PresetName = option(
-        "fast", "paper is the settings of the authors' code; fast has a sharper coupling"
+        "fast", "paper is the settings of the authors' code; fast has less entropy and fewer steps"
     )
 
     def solve(self, problem: Problem, rng: np.random.Generator, progress: Progress) -> Alignment:

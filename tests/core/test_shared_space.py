@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bli_core import InputError, Procrustes, SharedSpace, load_task, run_method
-from bli_core.lexicon.candidates import find_candidates
+from bli_core.lexicon.features import find_candidates
 from bli_core.progress import silent
 from bli_core.retrieval import space as spaces
 

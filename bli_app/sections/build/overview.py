@@ -12,10 +12,10 @@ from bli_app.ui.session import language_name
 from bli_app.ui.widgets import counted, duration, heading, plain
 from bli_core.inputs.bundled import bundled_languages
 from bli_core.lexicon.aligning import ADVISED_SEEDS
-from bli_core.lexicon.candidates import MOST_TRANSLATIONS
 from bli_core.lexicon.confidence import CONFIDENT
 from bli_core.lexicon.decisions import rulings
 from bli_core.lexicon.entries import DEFAULT_TOP, FORMATS, Lexicon
+from bli_core.lexicon.features import MOST_TRANSLATIONS
 from bli_core.lexicon.review import decided_entries
 from bli_core.methods.registry import method_label
 from bli_core.storage.workspace import BUNDLED

@@ -34,7 +34,7 @@ def contrastive_loss(
 ) -> tuple[float, tuple[Floats, Floats]]:
     """The loss of `pairs`, and its gradients for both matrices with the mapped lengths held fixed.
 
-    Each word of a pair has `negatives` rivals for its partner, from the first `searched` words.
+    Each word of a pair has `negatives` hard negatives, from the first `searched` words.
     """
     source_matrix, target_matrix = matrices
     x = Scaled.of(source[pairs[:, 0]], source_matrix)
@@ -57,7 +57,7 @@ def contrastive_loss(
 def _rivals(
     words: Floats, pairs: Indices, candidates: Floats, count: int
 ) -> tuple[Indices, Floats]:
-    """One candidate too many and exp(cosine), which is 0 for the partner or else for the last."""
+    """One candidate too many and exp(cosine), which is 0 for the translation or else for the last."""
     columns, cosines = neighbours(words, pairs[:, 0], candidates, count + 1)
     spare = columns == pairs[:, 1:]
     if columns.shape[1] > count:

@@ -14,12 +14,7 @@ from bli_core.methods.problem import Problem
 from bli_core.methods.seeds import NO_PAIRS
 from bli_core.methods.tempered.annealing import Annealer, AnnealingStep
 from bli_core.methods.tempered.refinement import Maps
-from bli_core.methods.tempered.schedule import (
-    CLOSED_WORDS,
-    OPEN_WORDS,
-    Schedule,
-    refinement_words,
-)
+from bli_core.methods.tempered.schedule import CLOSED_WORDS, OPEN_WORDS, Schedule, refinement_words
 from bli_core.methods.tempered.verdict import judge
 from bli_core.progress import Progress, part
 from bli_core.retrieval.criterion import CRITERION_WORDS, Verdict
@@ -45,10 +40,15 @@ def solve(
     progress(0.0, "Finding the principal axes")
     nodes = Nodes.of(problem, CLOSED_WORDS if problem.closed else OPEN_WORDS)
     annealer = Annealer(nodes)
-    words = max(len(problem.source), len(problem.target))
-    refinements = refinement_words(words, len(nodes), bool(problem.closed))
+    refinements = refinement_words(problem.size.words, len(nodes), bool(problem.closed))
     annealed = 0.5 if refinements else 0.95
-    best, tried = _best_attempt(problem, annealer, schedules, rng, part(progress, 0, annealed))
+    annealing = part(progress, 0, annealed)
+    best, tried = _attempt(problem, annealer, schedules[0], rng, part(annealing, 0, 0.7)), 1
+    while not best.verdict.sound and best.last_step and tried < len(schedules):
+        report = part(annealing, 1 - 0.3 / tried, 1 - 0.3 / (tried + 1), f"Attempt {tried + 1}")
+        again, tried = _attempt(problem, annealer, schedules[tried], rng, report), tried + 1
+        if again.verdict.sound or again.verdict.evidence > best.verdict.evidence:
+            best = again
     if refinements:
         best = _refined(best, annealer, refinements, rng, part(progress, annealed, 0.95))
     progress(0.95, "Finishing")
@@ -62,24 +62,6 @@ def solve(
         rounds=best.rounds,
         collapsed=best.verdict.collapsed,
     )
-
-
-def _best_attempt(
-    problem: Problem,
-    annealer: Annealer,
-    schedules: Sequence[Schedule],
-    rng: np.random.Generator,
-    progress: Progress,
-) -> tuple[Attempt, int]:
-    """The first sound attempt, else that with the most evidence, and how many were made."""
-    best, tried = _attempt(problem, annealer, schedules[0], rng, part(progress, 0, 0.7)), 1
-    while not best.verdict.sound and best.last_step and tried < len(schedules):
-        report = part(progress, 1 - 0.3 / tried, 1 - 0.3 / (tried + 1), f"Attempt {tried + 1}")
-        again = _attempt(problem, annealer, schedules[tried], rng, report)
-        if again.verdict.sound or again.verdict.evidence > best.verdict.evidence:
-            best = again
-        tried += 1
-    return best, tried
 
 
 def _attempt(
