@@ -57,7 +57,7 @@ def contrastive_loss(
 def _rivals(
     words: Floats, pairs: Indices, candidates: Floats, count: int
 ) -> tuple[Indices, Floats]:
-    """One candidate too many and exp(cosine), which is 0 for the translation or else for the last."""
+    """The `count + 1` nearest and exp(cosine), zeroed for the translation or else the last."""
     columns, cosines = neighbours(words, pairs[:, 0], candidates, count + 1)
     spare = columns == pairs[:, 1:]
     if columns.shape[1] > count:
