@@ -77,6 +77,7 @@ def _with_scores(drawn: go.Figure, runs: Mapping[str, Run], lines: list[go.Scatt
             showlegend=False,
         )
     ticks = [tick for tick in range(0, last + 1, spacing) if tick >= first]
+    drawn.update_yaxes(autorangeoptions_include=1.12 * max(scores))  # Room for the top label.
     return drawn.update_xaxes(
         tickvals=[*ticks, end],
         ticktext=[*map(str, ticks), "Answers"],

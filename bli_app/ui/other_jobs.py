@@ -13,9 +13,10 @@ def draw_other_jobs() -> None:
     bars: dict[object, list[Job]] = {}
     for job in under_way:
         bars.setdefault(job.group or job, []).append(job)
-    # Until the page has been drawn, the best guess at what it watches is what it watched last.
-    guesses = [state.get("watched", set(under_way))]
-    state["watched"] = set()
+    # Until the page has been drawn, the best guess at what it watches is what it watched last, and
+    # whatever its buttons have started since.
+    guesses = [state.get("watched", set()) | set(under_way) - state.get("seen_jobs", set())]
+    state["watched"], state["seen_jobs"] = set(), set(under_way)
 
     @st.fragment(run_every=2 * POLL_SECONDS)
     def progress() -> None:

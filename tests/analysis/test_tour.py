@@ -102,7 +102,7 @@ def test_swapped_words_take_their_cosines_along(example):
 
 
 def test_the_first_hard_step_is_the_best_assignment(example):
-    task = example.small_task()
+    task = example.small_task
     (x, y), (seed_rows, seed_columns) = task.problem().normalised, task.seeds.T
     rows, columns = task.gold.T
     start = x[seed_rows].T @ y[seed_columns] + np.outer(x[rows].sum(0), y[columns].mean(0))
@@ -220,12 +220,12 @@ def test_claim_a_closed_vocabulary_flatters(tour):
 def test_claim_a_few_directions_rule_the_objective_until_they_are_whitened(tour):
     usual, whitened = (whitened_fit(tour, GOAT(), power) for power in (1.0, 0.4))
     before, after = usual.shares, whitened.shares
-    assert usual.accuracy == run_method(tour.small_task(), "goat").accuracy
+    assert usual.accuracy == run_method(tour.small_task, "goat").accuracy
     assert before[9] > 33 and after[9] < before[9] / 2 and before[-1] == pytest.approx(100)
 
 
 def test_a_method_without_a_permutation_is_whitened_and_scored_too(example):
-    fit, run = whitened_fit(example, Procrustes()), run_method(example.small_task(), "procrustes")
+    fit, run = whitened_fit(example, Procrustes()), run_method(example.small_task, "procrustes")
     assert (fit.accuracy, fit.collapsed, len(fit.shares)) == (run.accuracy, run.collapsed, 0)
 
 

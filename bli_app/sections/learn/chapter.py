@@ -8,12 +8,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.style import language_colours
-from bli_app.server.memo import memoised, remember
 from bli_app.server.tasks import EXAMPLE
 from bli_app.ui import session
 from bli_app.ui.widgets import chart
-from bli_core.analysis.tour.words import TourWords
-from bli_core.evaluation.task import Task
+from bli_core.analysis.tour.words import TourWords, tour_words
 from bli_core.inputs.bundled import bundled_partners
 
 
@@ -36,11 +34,7 @@ class Lesson:
             word = st.query_params.get("word", "")
         bundled = pair[1] in bundled_partners(pair[0])
         source, target = pair if bundled else (EXAMPLE.source, EXAMPLE.target)
-        return cls(
-            remember(("tour", source, target), lambda: TourWords(source, target)),
-            word,
-            stands_in=not bundled,
-        )
+        return cls(tour_words(source, target), word, stands_in=not bundled)
 
     @property
     def languages(self) -> tuple[str, str]:
@@ -48,12 +42,8 @@ class Lesson:
         return session.language_name(codes[0]), session.language_name(codes[1])
 
     @property
-    def task(self) -> Task:
-        return memoised(TourWords.small_task)(self.tour)
-
-    @property
     def colours(self) -> tuple[str, str]:
-        return language_colours(self.task)
+        return language_colours(self.tour.small_task)
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def finding(step: FirstStep, hard: Run, soft: Run) -> str:
 
 
 def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
-    task = lesson.task
+    task = lesson.tour.small_task
     with text:
         st.markdown(
             "There are too many pairings to try, so both methods improve a guess in steps. At "
@@ -58,7 +58,7 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
         with right:
             runs = {"SGM": hard, "GOAT": soft}
             curves = {label: memoised(step_curves)(run) for label, run in runs.items()}
-            drawn = by_step(runs, curves, "p_at_1", "P@1 (%)")
+            drawn = by_step(runs, curves, "p_at_1", "P@1 (%)").update_layout(legend_x=-0.25)
             guide = "By likeliest match, then ★ one to one."
             tall_chart(drawn, "tour-steps", f"All {len(task.test_rows)} test words", guide)
         st.markdown(finding(step, hard, soft))

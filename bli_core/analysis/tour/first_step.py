@@ -18,7 +18,7 @@ CANDIDATES = 6
 
 
 def small_run(tour: TourWords, method: Method) -> Run:
-    return run_method(tour.small_task(), method).with_verdict()
+    return run_method(tour.small_task, method).with_verdict()
 
 
 @dataclass(frozen=True, eq=False)

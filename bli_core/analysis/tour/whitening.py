@@ -25,7 +25,7 @@ class WhitenedFit:
 
 def whitened_fit(tour: TourWords, method: Method, power: float = 1) -> WhitenedFit:
     """On the small task, with each space's singular values raised to `power`. 1 changes nothing."""
-    task = tour.small_task()
+    task = tour.small_task
     X, Y, rows = task.source.matrix, task.target.matrix, task.test_rows
     if power != 1:
         sides = map(PrincipalAxes.of, task.problem().normalised)

@@ -1,7 +1,7 @@
 """The words that the tour's experiments share."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -41,6 +41,10 @@ class TourWords:
     source_code: str
     target_code: str
 
+    def __reduce__(self) -> tuple[object, tuple[str, str]]:
+        """A worker is sent the codes only, and keeps what it has worked out for them."""
+        return tour_words, (self.source_code, self.target_code)
+
     @property
     def source(self) -> Vectors:
         return _normalised(self.source_code)
@@ -78,6 +82,7 @@ class TourWords:
         assert matrices is not None
         return matrices[0]
 
+    @cached_property
     def small_task(self) -> Task:
         """A closed task with few seeds, which a graph method solves in a moment."""
         codes = self.source_code, self.target_code
@@ -104,3 +109,8 @@ class TourWords:
             apartness = closeness - cosines[taken].max(axis=0)
             centre = np.where(taken | coarse, -np.inf, apartness).argmax()
         return np.array(topics)
+
+
+@lru_cache(8)
+def tour_words(source_code: str, target_code: str) -> TourWords:
+    return TourWords(source_code, target_code)
