@@ -17,7 +17,7 @@ from bli_app.server.runs import RUNS
 from bli_app.server.sweeping import in_worker
 from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
-from bli_core.inputs.exports import table_bytes
+from bli_core.inputs.exports import frame_bytes
 from bli_core.inputs.file_names import expanded
 from bli_core.retrieval.settings import RULES
 from bli_core.storage.paper_files import FoundPairs, PaperFiles
@@ -29,11 +29,10 @@ from bli_core.sweeps.comparison import compare, correlations, doubts_in, side_by
 from bli_core.sweeps.grid import Grid, Pair
 from bli_core.sweeps.planning import SweepPlan
 from bli_core.sweeps.presets import PRESETS, PresetRequest, SweepPreset
-from bli_core.sweeps.remarks import ALIGNMENT, meanings
 from bli_core.sweeps.rows import ALL_SEEDS, FAILED, OK, SKIPPED, Row
 from bli_core.sweeps.running import Sweep
 from bli_core.sweeps.shipped import shipped_grids
-from bli_core.sweeps.summaries import averages, isomorphism_table, problems
+from bli_core.sweeps.summaries import ALIGNMENT, averages, isomorphism_table, meanings, problems
 
 SHIPPED = "bundled"
 SOME_FAILED = 1
@@ -43,88 +42,64 @@ _NARROWING = ("pairs", "seeds", "methods", "vocabulary", "data", "published")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    def listed(flag: str, metavar: str, text: str, **more: object) -> None:
-        grid.add_argument(flag, nargs="+", action="extend", metavar=metavar, help=text, **more)  # type: ignore[arg-type]
-
-    parser.add_argument(
+    add = parser.add_argument
+    switch = partial(add, action="store_true", default=None)
+    file = partial(add, type=expanded, metavar="FILE")
+    add(
         "--preset",
         choices=[*PRESETS, SHIPPED],
         metavar="NAME",
         help=f"{', '.join(PRESETS)}, or {SHIPPED} for the app's precomputed sweep. "
         "--pairs, --seeds and --methods keep a part of it",
     )
-    parser.add_argument(
-        "--published",
-        action="store_true",
-        default=None,
-        help="run a preset's methods with their papers' settings, which are much slower",
-    )
-    parser.add_argument(
-        "--out",
-        type=Path,
-        metavar="FILE",
-        help="the CSV, which a second run resumes (default: sweep.csv, or the preset's name)",
-    )
-    parser.add_argument(
-        "--table", type=Path, metavar="FILE", help="also write the printed table: .csv, .tsv, .xlsx"
-    )
-    parser.add_argument(
+    switch("--published", help="give a preset's methods their papers' much slower settings")
+    file("--out", help="the CSV, which a second run resumes (default: sweep.csv or PRESET.csv)")
+    file("--table", help="also write the printed table: .csv, .tsv, .xlsx")
+    file(
         "--data",
-        type=Path,
         metavar="FOLDER",
         help="where bli download saved the papers' data (default for a preset: this folder)",
     )
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
-    parser.add_argument("--fresh", action="store_true", help="compute finished cells again")
-    parser.add_argument(
-        "--dry-run", action="store_true", help="only say what would be run, and what is missing"
-    )
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
+    switch("--fresh", help="compute finished cells again")
+    switch("--dry-run", help="only say what would be run, and what is missing")
 
-    grid = parser.add_argument_group("the grid")
-    listed("--pairs", "S-T", "language codes, such as en-de: bundled, or downloaded with --data")
-    grid.add_argument(
+    add = parser.add_argument_group("the grid").add_argument
+    several = partial(add, nargs="+", action="extend")
+    count = partial(add, type=int, metavar="N")
+    several("--pairs", metavar="S-T", help="codes such as en-de: bundled, or downloaded to --data")
+    several(
         "--pair",
-        nargs="+",
         action="append",
         metavar="FILE",
         help="SOURCE TARGET [DICTIONARY [TEST]], as bli evaluate takes them. It can be repeated",
     )
     add_reading(parser)
     add_reading(parser, test=True)
-    listed("--seeds", "N", "seed counts, or all", type=seed_count)
-    listed("--methods", "M", "names, with any options: goat goat:regularisation=300")
-    listed(
+    several("--seeds", metavar="N", type=seed_count, help="seed counts, or all")
+    several("--methods", metavar="M", help="names, with any options: goat goat:regularisation=300")
+    several(
         "--retrievals",
-        "R",
-        f"{OWN} (default: as in the method's paper), {', '.join(RULES)}, with any settings: "
+        metavar="R",
+        help=f"{OWN} (default: as in the method's paper), {', '.join(RULES)}, with any settings: "
         "csls:k=15 brtr:lambda=0.4,n=5,m=5 brsr:tuned,similarity=cosine",
     )
-    grid.add_argument(
-        "--repeats", type=int, metavar="N", help="those after the first draw their seeds at random"
-    )
-    grid.add_argument(
-        "--protocol", choices=("closed", "open"), help="default: open with a TEST, else closed"
-    )
-    grid.add_argument("--vocabulary", type=int, metavar="N", help="as in bli evaluate")
-    grid.add_argument("--random-seed", type=int, metavar="N", help="of the first repeat (0)")
-    grid.add_argument(
-        "--isomorphism",
-        action="store_true",
-        default=None,
-        help="also measure each pair's isomorphism",
-    )
+    count("--repeats", help="those after the first draw their seeds at random")
+    add("--protocol", choices=("closed", "open"), help="default: open with a TEST, else closed")
+    count("--vocabulary", help="as in bli evaluate")
+    count("--random-seed", help="of the first repeat (0)")
+    add("--isomorphism", action="store_true", default=None, help="also measure it for each pair")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    out = SweepCsv(expanded(arguments.out or f"{arguments.preset or 'sweep'}.csv"), arguments.fresh)
-    table_file = arguments.table and expanded(arguments.table)
-    _check_outputs(out.path, table_file)
+    out = SweepCsv(arguments.out or Path(f"{arguments.preset or 'sweep'}.csv"), arguments.fresh)
+    _check_outputs(out.path, arguments.table)
     _check_flags(arguments)
     preset, found, workspace = None, FoundPairs(), None
     if arguments.preset in PRESETS:
         request, workspace = _preset_request(arguments), Workspace()
         preset = request.preset
-        found = PaperFiles(workspace, expanded(arguments.data or ".")).for_preset(preset)
+        found = PaperFiles(workspace, arguments.data or Path()).for_preset(preset)
         grids = request.grids(found.required())
     else:
         grids = shipped_grids() if arguments.preset == SHIPPED else [_own_grid(arguments)]
@@ -137,10 +112,10 @@ def run(arguments: argparse.Namespace) -> int:
     if here:
         RUNS.start()  # The worker warms up while the grid is checked.
     with ExitStack() as stack:
-        if table_file:
-            table_file.parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(reserved(table_file, force=True))
-            _check_outputs(out.path, table_file)  # Another command may have written it since.
+        if arguments.table:
+            arguments.table.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(reserved(arguments.table, force=True))
+            _check_outputs(out.path, arguments.table)  # Another command may have written it since.
         try:
             sweep = run_sweep(
                 grids,
@@ -153,7 +128,7 @@ def run(arguments: argparse.Namespace) -> int:
             )
         finally:
             clear_progress()
-        _print_tables(sweep.rows, preset, table_file)
+        _print_tables(sweep.rows, preset, arguments.table)
     _conclude(sweep, out)
     return SOME_FAILED if sweep.statuses[FAILED] else 0
 
@@ -168,8 +143,8 @@ def _check_outputs(out: Path, table: Path | None) -> None:
 
 
 def _check_flags(arguments: argparse.Namespace) -> None:
-    if arguments.data and not expanded(arguments.data).is_dir():
-        raise InputError(f"{expanded(arguments.data)} is not a folder.")
+    if arguments.data and not arguments.data.is_dir():
+        raise InputError(f"{arguments.data} is not a folder.")
     if (given := reading(arguments)) and not arguments.pair:
         raise InputError(f"--{next(iter(given)).replace('_', '-')} needs the files of a --pair.")
     if arguments.published and not arguments.preset:
@@ -194,10 +169,8 @@ def _preset_request(arguments: argparse.Namespace) -> PresetRequest:
 def _own_grid(arguments: argparse.Namespace) -> Grid:
     pairs = arguments.pairs or []
     if arguments.data:
-        files = PaperFiles(Workspace(), expanded(arguments.data))
-        pairs = [
-            files.find([name], arguments.protocol == "open").required()[name] for name in pairs
-        ]
+        files, with_test = PaperFiles(Workspace(), arguments.data), arguments.protocol == "open"
+        pairs = [files.find([name], with_test).required()[name] for name in pairs]
     for parts in arguments.pair or ():
         if not 2 <= len(parts) <= 4:
             raise InputError("--pair takes SOURCE TARGET [DICTIONARY [TEST]].")
@@ -236,19 +209,14 @@ def _print_tables(rows: list[Row], preset: SweepPreset | None, file: Path | None
         if remarks := [*meanings(table.get(ALIGNMENT, ())), *doubts_in(table)]:
             print("", *remarks, sep="\n")
         if file:
-            _write(table, file)
+            with atomic_write(file) as opened:
+                opened.write(frame_bytes(table, file.suffix[1:].lower()))  # type: ignore[arg-type]
 
 
 def _as_text(table: pd.DataFrame) -> str:
     cells = table.astype(object).where(table.notna(), "")
     shown = cells.map(lambda value: f"{value:.2f}" if isinstance(value, float) else value)
     return str(shown.to_string(index=False))
-
-
-def _write(table: pd.DataFrame, path: Path) -> None:
-    cells = table.astype(object).where(table.notna(), None).itertuples(index=False, name=None)
-    with atomic_write(path) as file:
-        file.write(table_bytes(list(table.columns), cells, path.suffix[1:].lower()))  # type: ignore[arg-type]
 
 
 def _conclude(sweep: Sweep, out: SweepCsv) -> None:

@@ -13,7 +13,7 @@ from bli_app.figures.labels import label_sides
 from bli_app.figures.style import FAINT, NEUTRAL, TEXT_SIZE, WRONG, figure, literal, literals
 from bli_core.arrays import Floats
 from bli_core.evaluation.report import COLLAPSED
-from bli_core.sweeps.remarks import NOT_CHECKED
+from bli_core.sweeps.summaries import NOT_CHECKED
 
 PANELS_ACROSS = 3
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")

@@ -13,7 +13,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.ui.screening import coarse_rows
 from bli_app.ui.session import select_word
-from bli_core.inputs.exports import TableFormat, table_bytes
+from bli_core.inputs.exports import TableFormat, frame_bytes
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds links, emoji and arrows in text even after escaping. A word joiner parts them.
@@ -186,7 +186,7 @@ def table(
             for kind in get_args(TableFormat):
                 st.download_button(
                     kind.upper(),
-                    partial(_frame_bytes, frame, kind),
+                    partial(frame_bytes, frame, kind),
                     f"{key}.{kind}",
                     key=f"{key}-{kind}",
                     on_click="ignore",
@@ -205,8 +205,3 @@ def table(
         height="content" if len(shown) <= rows else _ROW_HEIGHT * (rows + 1) + 3,
         **clicks,
     )
-
-
-def _frame_bytes(frame: pd.DataFrame, kind: TableFormat) -> bytes:
-    cells = frame.astype(object).where(frame.notna(), None)
-    return table_bytes(list(frame.columns), cells.itertuples(index=False, name=None), kind)

@@ -6,13 +6,16 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import BinaryIO, Literal, TypeAlias
+from typing import TYPE_CHECKING, BinaryIO, Literal, TypeAlias
 
 import numpy as np
 
 from bli_core.arrays import Floats
 from bli_core.errors import InputError
 from bli_core.inputs.text_guard import guarded
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 TableFormat: TypeAlias = Literal["tsv", "csv", "xlsx"]
 
@@ -53,6 +56,11 @@ def table_bytes(
     writer.writerows([guarded(v) if isinstance(v, str) else v for v in row] for row in table)
     # Excel needs the byte-order mark to see UTF-8; scripts that read TSV would trip over it.
     return text.getvalue().encode("utf-8-sig" if format == "csv" else "utf-8")
+
+
+def frame_bytes(frame: "pd.DataFrame", format: TableFormat) -> bytes:
+    cells = frame.astype(object).where(frame.notna(), None)
+    return table_bytes(list(frame.columns), cells.itertuples(index=False, name=None), format)
 
 
 def _without_spaces(words: Sequence[str]) -> Iterator[str]:

@@ -17,6 +17,7 @@ from bli_core.sweeps.running import RowStore
 # A saved grid holds tuples, and in its pairs only names in the workspace.
 Request: TypeAlias = Grid | PresetRequest
 OWN_GRID = "own-grid"
+_EMPTY_ROW: Row = dict.fromkeys(COLUMNS)
 _THIS_SWEEP = "WHERE owner = ?1 AND sweep = ?2"
 
 
@@ -26,10 +27,6 @@ class SavedSweep(RowStore):
 
     workspace: Workspace
     name: str
-
-    @classmethod
-    def numbered(cls, workspace: Workspace, number: int) -> "SavedSweep":
-        return cls(workspace, f"{OWN_GRID}-{number}")
 
     @property
     def number(self) -> int:
@@ -100,7 +97,7 @@ class SavedSweep(RowStore):
             OK,
         )
         return {
-            fields["key"]: dict.fromkeys(COLUMNS) | fields
+            fields["key"]: _EMPTY_ROW | fields
             for is_own, fields in stored
             if is_own or "collapsed" in fields or "p_at_1" not in fields
         }
@@ -136,9 +133,7 @@ class SavedSweep(RowStore):
 
     def _rows(self, clauses: str) -> list[Row]:
         sql = f"SELECT fields FROM sweep_rows {_THIS_SWEEP} {clauses}"
-        return [
-            dict.fromkeys(COLUMNS) | row for (row,) in self.workspace.store.query(sql, *self._id)
-        ]
+        return [_EMPTY_ROW | row for (row,) in self.workspace.store.query(sql, *self._id)]
 
 
 def own_grids(workspace: Workspace) -> list[SavedSweep]:
@@ -150,7 +145,7 @@ def own_grids(workspace: Workspace) -> list[SavedSweep]:
 
 def new_grid(workspace: Workspace) -> SavedSweep:
     last = max((grid.number for grid in own_grids(workspace)), default=0)
-    return SavedSweep.numbered(workspace, last + 1)
+    return SavedSweep(workspace, f"{OWN_GRID}-{last + 1}")
 
 
 def sweep_for(workspace: Workspace, request: Request) -> SavedSweep:

@@ -23,7 +23,7 @@ from bli_core.sweeps.tasks import TaskMaker
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Cell:
     """Rows to fill in, which differ only in their retrieval. `seconds` is an estimate.
 

@@ -10,9 +10,9 @@ import pandas as pd
 from bli_core.sweeps.choices import as_published, options_text
 from bli_core.sweeps.grid import split_codes
 from bli_core.sweeps.presets import SweepPreset, TableEntry
-from bli_core.sweeps.published import DOUBTS, doubt, published
-from bli_core.sweeps.remarks import ALIGNMENT, collapse_remark
+from bli_core.sweeps.published import DOUBTS, published
 from bli_core.sweeps.rows import ALL_SEEDS, ISOMORPHISM, OK, PAPERS_DATA, Row, language_code
+from bli_core.sweeps.summaries import ALIGNMENT, collapse_remark
 
 COMPARABLE = "Comparable"
 YES, DOUBTED = "yes", "no: doubtful paper value"
@@ -40,16 +40,10 @@ def compare(preset: SweepPreset, rows: Iterable[Row]) -> pd.DataFrame:
     for pair, seeds, entry in product(preset.pairs, preset.seeds or [None], preset.entries):
         codes = split_codes(pair)
         found = [ours.get(_place(codes, seeds, name, entry.retrieval)) for name in entry.methods]
-        paper = entry.printed and published(preset, codes, seeds, entry.printed)
-        doubted = doubt(preset, codes, seeds, entry.printed) if entry.printed else ""
-        labels = {"Pair": pair, "Seeds": seeds} if by_seeds else {"Pair": pair}
-        values.append(
-            labels
-            | dict(entry.row)
-            | {"column": entry.column, "paper": math.nan if paper is None else paper}
-            | {DOUBT: doubted}
-            | _our_value(entry, found, doubted)
-        )
+        paper, doubt = published(preset, codes, seeds, entry.printed)
+        labels = {"Pair": pair, **({"Seeds": seeds} if by_seeds else {}), **dict(entry.row)}
+        printed = {"column": entry.column, "paper": paper, DOUBT: doubt}
+        values.append(labels | printed | _our_value(entry, found, doubt))
     frame = pd.DataFrame(values)
     return frame[[*frame.columns.drop(_VALUES), *_VALUES]]
 
@@ -121,7 +115,7 @@ def correlations(values: pd.DataFrame) -> pd.DataFrame:
             by_language(values, direction, side)[[measure, method]].dropna()
             for side in ("ours", "paper", COMPARABLE)
         )
-        comparable = _first_reason(answers.loc[points.index].to_numpy().ravel())
+        fewer = ["no: fewer pairs"] if 0 < len(points) < len(printed) else []
         collapsed = by_language(values, direction, "collapsed").loc[points.index, method]
         table.append(
             {
@@ -133,9 +127,7 @@ def correlations(values: pd.DataFrame) -> pd.DataFrame:
                 ALIGNMENT: collapse_remark(collapsed),
                 paper_column("r"): _pearson(printed),
                 paper_column("Pairs"): len(printed),
-                COMPARABLE: "no: fewer pairs"
-                if comparable == YES and len(points) < len(printed)
-                else comparable,
+                COMPARABLE: _first_reason([*answers.loc[points.index].to_numpy().ravel(), *fewer]),
             }
         )
     return without_empty_remarks(pd.DataFrame(table))
@@ -178,13 +170,13 @@ def _by_place(preset: SweepPreset, rows: Iterable[Row]) -> dict[tuple[object, ..
     return places
 
 
-def _our_value(entry: TableEntry, found: list[Row | None], doubted: str) -> Row:
+def _our_value(entry: TableEntry, found: list[Row | None], doubt: str) -> Row:
     rows = [row for row in found if row and row.get(entry.measure) is not None]
     if len(rows) < len(found):
         return {"ours": math.nan, "collapsed": False, OPTIONS: "", ALIGNMENT: "", COMPARABLE: ""}
     best = max(rows, key=itemgetter(entry.measure))
     collapsed = best["method"] != ISOMORPHISM and best.get("collapsed")
-    answers = [*map(_comparability, rows), DOUBTED if doubted else YES]
+    answers = [*map(_comparability, rows), DOUBTED if doubt else YES]
     return {
         "ours": best[entry.measure],
         "collapsed": collapsed,

@@ -106,9 +106,8 @@ class SweepPlan:
                 check_runnable(task, settings)
         except InputError as error:
             row |= {"status": SKIPPED, "error": str(error)}
-        return Cell(
-            [row | {"retrieval": each.text} for each in retrievals], seconds, method.version
-        )
+        rows = [row | {"retrieval": each.text} for each in retrievals]
+        return Cell(rows, seconds, method.version)
 
     def _add_cell(self, data: TaskData, digest: str, cell: Cell) -> None:
         """`digest` stands for the data, since grids may overlap and a pair be given twice."""
@@ -125,8 +124,10 @@ class SweepPlan:
             for row in rows:
                 if stored := self._finished.get(row["key"]):
                     row |= stored | row | {"status": OK, "error": None}
-        if rows := [row for row in rows if "status" not in row]:
-            self.work.append((data, Cell(rows, cell.seconds, cell.version)))
+            rows = [row for row in rows if "status" not in row]
+        if rows:
+            cell.rows = rows
+            self.work.append((data, cell))
 
     def _give_keys(self, data: TaskData, rows: list[Row]) -> None:
         if "key" not in rows[0]:

@@ -34,19 +34,27 @@ class TableEntry:
     measure: str = "p_at_1"
     row: tuple[tuple[str, str | float], ...] = ()
 
+    def __post_init__(self) -> None:
+        vars(self).update(retrieval=RetrievalChoice.parse(self.retrieval).text)  # As rows spell it.
+
 
 @dataclass(frozen=True)
 class SweepPreset:
-    """`tables` are those of its paper that hold the published values. Seeds of None are all."""
+    """A table, or a figure that is `drawn_from` some tables. Seeds of None are all."""
 
     name: str
     title: str
     guide: str
-    tables: tuple[str, ...]
     pairs: tuple[str, ...]
     seeds: tuple[int | None, ...]
     entries: tuple[TableEntry, ...]
     figure: Literal["seeds", "isomorphism", "lambda"] | None = None
+    drawn_from: tuple[str, ...] = ()
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        """Those of its paper that hold its published values."""
+        return self.drawn_from if self.figure else (self.part.removeprefix("Table "),)
 
     @property
     def label(self) -> str:
@@ -158,28 +166,21 @@ def _ranked(
     method: str, rule: str, similarity: str = "csls", rank: int = 1, **row: str
 ) -> TableEntry:
     """A baseline's score by `similarity` alone, or after `rule` with held-out tuning."""
-    retrieval = RetrievalChoice.parse(
-        f"{rule}:tuned,similarity={similarity}" if rule else similarity
-    )
+    retrieval = f"{rule}:tuned,similarity={similarity}" if rule else similarity
     printed = (f"{method}+{rule}" if rule else method, f"P@{rank}_{similarity}")
     # Where the rows name the retrieval, the columns are free for the rank.
     column = f"P@{rank}" if row else LABELS[rule or similarity]
     labels = (("Method", METHODS[method].label), *row.items())
-    return TableEntry(column, (method,), printed, retrieval.text, f"p_at_{rank}", labels)
+    return TableEntry(column, (method,), printed, retrieval, f"p_at_{rank}", labels)
 
 
 def _at_one_k(method: str, k: int) -> tuple[TableEntry, TableEntry]:
     row, metric = (("Method", METHODS[method].label), ("k", k)), f"P@1_csls_k{k}"
-    reranked = RetrievalChoice.parse(f"brtr:lambda=tuned,n={k},m={k},k={k}").text
+    reranked = f"brtr:lambda=tuned,n={k},m={k},k={k}"
     return (
         TableEntry("CSLS", (method,), (method, metric), f"csls:k={k}", row=row),
         TableEntry("BRTR", (method,), (f"{method}+brtr", metric), reranked, row=row),
     )
-
-
-def _at_one_weight(rule: str, weight: float) -> TableEntry:
-    retrieval = RetrievalChoice.parse(f"{rule}:lambda={weight}").text
-    return TableEntry(LABELS[rule], ("vecmap",), None, retrieval, row=(("λ", weight),))
 
 
 _SINGLE_RUNS = ("procrustes", "sgm", "goat")
@@ -200,7 +201,6 @@ _ALL = (
         "goat-table-1",
         "Procrustes, SGM and GOAT",
         "P@1 of one run of each method.",
-        ("1",),
         _GOAT_PAIRS,
         (25, 200, 1000, 2000),
         tuple(map(_score, _SINGLE_RUNS)),
@@ -209,7 +209,6 @@ _ALL = (
         "goat-table-2",
         "Isomorphism with English",
         "Eigenvector similarity (EVS) and Gromov-Hausdorff distance (GH). Lower is more alike.",
-        ("2",),
         _WITH_ENGLISH[::2],
         (),
         _MEASURES,
@@ -219,7 +218,6 @@ _ALL = (
         "Combined systems",
         "P@1 of the combination that ends in Procrustes (EP) or in GOAT (EG), beside the best "
         "single run of Procrustes, SGM and GOAT.",
-        ("3",),
         _COMBINED_PAIRS,
         (25, 75, 100, 2000, 4000),
         (
@@ -233,7 +231,6 @@ _ALL = (
         "Iterative systems",
         "P@1 of Procrustes, SGM and GOAT when each is repeated on the pairs that both directions "
         "agree on.",
-        ("A5",),
         _COMBINED_PAIRS,
         _SEED_COUNTS,
         tuple(_score(f"iter-{name}", METHODS[name].label) for name in _SINGLE_RUNS),
@@ -242,28 +239,27 @@ _ALL = (
         "goat-figure-3",
         "P@1 against seeds",
         "How each method gains from more seeds.",
-        ("1", "A3", "A4"),
         _GOAT_PAIRS,
         _SEED_COUNTS[1:],
         tuple(map(_score, _SINGLE_RUNS)),
-        "seeds",
+        figure="seeds",
+        drawn_from=("1", "A3", "A4"),
     ),
     SweepPreset(
         "goat-figure-4",
         "Isomorphism against P@1",
         "P@1 with 200 seeds against eigenvector similarity (EVS) and Gromov-Hausdorff distance "
         "(GH), which are lower for spaces that are more alike.",
-        ("1", "2"),
         _WITH_ENGLISH,
         (200,),
         (*_MEASURES, _score("procrustes"), _score("goat")),
-        "isomorphism",
+        figure="isomorphism",
+        drawn_from=("1", "2"),
     ),
     SweepPreset(
         "retrieval-table-1",
         "Supervised systems",
         f"P@1 by CSLS, and after each reranking. {_TUNING}",
-        ("1",),
         _RETRIEVAL_PAIRS,
         (None,),
         tuple(_ranked(method, rule) for method in _BASELINES for rule in ("", "brtr", "brsr")),
@@ -273,7 +269,6 @@ _ALL = (
         "Unsupervised systems",
         "P@1 without seeds, by CSLS and after BRSR. λ, n and m are chosen on training words, "
         "which the alignment never sees.",
-        ("2",),
         _RETRIEVAL_PAIRS,
         (0,),
         tuple(_ranked(method, rule) for method in ("muse", "vecmap") for rule in ("", "brsr")),
@@ -283,7 +278,6 @@ _ALL = (
         "CSLS and BRTR at one k",
         "P@1 when CSLS's neighbours and BRTR's n and m are all k. λ is chosen on held-out training "
         "words, never on the test words.",
-        ("3",),
         _english_and("es zh"),
         (None,),
         tuple(each for k in (15, 20) for name in ("muse", "clbli") for each in _at_one_k(name, k)),
@@ -292,7 +286,6 @@ _ALL = (
         "retrieval-table-4",
         "Cosine retrieval",
         f"P@1 by cosine, and after BRSR over it. {_TUNING}",
-        ("4",),
         _english_and("es ja"),
         (None,),
         tuple(_ranked(method, rule, "cosine") for method in _BASELINES for rule in ("", "brsr")),
@@ -301,7 +294,6 @@ _ALL = (
         "retrieval-table-5",
         "P@1, P@5 and P@10",
         f"Precision by each similarity, with and without BRSR. {_TUNING}",
-        ("5",),
         ("en-it", "en-zh"),
         (None,),
         tuple(
@@ -318,15 +310,14 @@ _ALL = (
         "These curves are ours, not the paper's, which prints no values for its figure. They are "
         "VecMap after BRTR at n = m = 10, where λ = 0 is plain CSLS. They have seen the test "
         "words, so no other preset takes its λ from them.",
-        (),
         _RETRIEVAL_PAIRS,
         (None,),
         tuple(
-            _at_one_weight(rule, weight)
-            for weight in WEIGHTS
+            TableEntry(LABELS[rule], ("vecmap",), None, f"{rule}:lambda={w}", row=(("λ", w),))
+            for w in WEIGHTS
             for rule in ("brtr", "brtr-similarity")
         ),
-        "lambda",
+        figure="lambda",
     ),
 )
 PRESETS = {preset.name: preset for preset in _ALL}

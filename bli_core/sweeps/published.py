@@ -1,6 +1,7 @@
 """The values that the two papers print, and which of them cannot be what they claim."""
 
 import csv
+import math
 from functools import cache
 
 from bli_core.inputs.bundled import DATA
@@ -33,27 +34,21 @@ def _values() -> dict[tuple[str, ...], float]:
 
 
 def published(
-    preset: SweepPreset, codes: tuple[str, str], seeds: int | None, printed: tuple[str, str]
-) -> float | None:
-    """A value that depends on no seeds, as isomorphism, is printed for one direction only."""
-    places = (
-        (*codes, _WHOLE_DICTIONARY if seeds is None else str(seeds)),
-        (*codes, ""),
-        (*reversed(codes), ""),
-    )
+    preset: SweepPreset, codes: tuple[str, str], seeds: int | None, printed: tuple[str, str] | None
+) -> tuple[float, str]:
+    """A value or NaN, and which of `DOUBTS` keeps runs from being compared with it, if one does."""
+    if printed is None:
+        return math.nan, ""
+    # A value that depends on no seeds, as isomorphism, is printed for one direction only.
+    count = _WHOLE_DICTIONARY if seeds is None else str(seeds)
+    places = ((*codes, count), (*codes, ""), (*reversed(codes), ""))
     keys = ((preset.paper, table, *place, *printed) for table in preset.tables for place in places)
-    return next((_values()[key] for key in keys if key in _values()), None)
-
-
-def doubt(
-    preset: SweepPreset, codes: tuple[str, str], seeds: int | None, printed: tuple[str, str]
-) -> str:
-    """Which of `DOUBTS` keeps any run from being compared with a published value, if one does."""
+    value = next((_values()[key] for key in keys if key in _values()), math.nan)
     method, _, rule = printed[0].partition("+")
     if preset.paper == "goat":
-        return MISPRINT if (method, codes, seeds) == ("prev_best", ("zh", "en"), 2000) else ""
+        return value, MISPRINT if (method, *codes, seeds) == ("prev_best", "zh", "en", 2000) else ""
     if "it" in codes:
-        return OTHER_TEST_SET
+        return value, OTHER_TEST_SET
     if method == "muse" and "ja" in codes and seeds is None:
-        return FAILED_RUN
-    return OTHER_RULE if rule and "3" in preset.tables else ""
+        return value, FAILED_RUN
+    return value, OTHER_RULE if rule and "3" in preset.tables else ""

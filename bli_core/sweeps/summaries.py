@@ -4,10 +4,17 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from bli_core.evaluation.report import COLLAPSE_MEANING, COLLAPSED
 from bli_core.sweeps.choices import OWN
-from bli_core.sweeps.remarks import ALIGNMENT, collapse_remark
 from bli_core.sweeps.rows import FAILED, ISOMORPHISM, OK, Row, to_frame
 
+# The heading of the column that marks collapsed runs.
+ALIGNMENT = "Alignment"
+NOT_CHECKED = "not checked"
+_MEANINGS = {
+    COLLAPSED: COLLAPSE_MEANING,
+    NOT_CHECKED: "The row was saved before runs were checked for collapse.",
+}
 TEST_WORDS, HELD_OUT = "Test words", "held out"
 _SETTINGS = {
     "pair": "Pair",
@@ -31,6 +38,24 @@ _UNREMARKABLE = {
     "Repeats": [1],
     ALIGNMENT: [""],
 }
+
+
+def collapse_remark(collapsed: Iterable[bool | None]) -> str:
+    """Of the runs that one number sums up. None stands for a row that was saved unchecked.
+
+    >>> [collapse_remark(each) for each in ([False], [True], [True, False], [None, False])]
+    ['', 'collapsed', 'collapsed in 1 of 2', 'not checked']
+    """
+    runs = list(collapsed)
+    if count := sum(map(bool, runs)):
+        return COLLAPSED if count == len(runs) else f"{COLLAPSED} in {count} of {len(runs)}"
+    return NOT_CHECKED if None in runs else ""
+
+
+def meanings(remarks: Iterable[str]) -> list[str]:
+    """A sentence on each kind of remark among these."""
+    said = " ".join(remarks)
+    return [f"{kind.capitalize()}: {text}" for kind, text in _MEANINGS.items() if kind in said]
 
 
 def averages(rows: Iterable[Row]) -> pd.DataFrame:

@@ -8,11 +8,11 @@ import pytest
 from experiments_page import drawn, error_of
 from sweep_inputs import DICTIONARY, SOURCE, TARGET, until
 
+from bli_app.sections.experiments.grid_settings import usual_test
 from bli_app.server import sweeping
 from bli_core import Grid, Pair, load_task, run_method
 from bli_core.storage.saved_sweeps import OWN_GRID, own_grids
 from bli_core.storage.sweep_csv import read_rows
-from bli_core.storage.usual_test import usual_test
 from bli_core.storage.workspace import Workspace
 from bli_core.sweeps.presets import PresetRequest
 

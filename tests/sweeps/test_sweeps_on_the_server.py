@@ -144,5 +144,5 @@ def test_an_unusual_grid_is_drawn_with_its_problems_and_its_names_as_text():
 
 def test_two_servers_cannot_write_one_sweep():
     workspace = stocked()
-    with SavedSweep.numbered(workspace, 1).claimed():
+    with SavedSweep(workspace, "own-grid-1").claimed():
         assert error_of(workspace, REQUEST) == "Another sweep is writing Grid 1."

@@ -6,13 +6,12 @@ from typing import Any
 import streamlit as st
 
 from bli_app.sections.experiments import steering
-from bli_app.sections.experiments.results import RETRIEVAL_LABELS, method_label
+from bli_app.sections.experiments.results import RETRIEVAL_LABELS
 from bli_app.ui.controls import OPEN_VOCABULARY, PROTOCOLS, pick_vocabulary
 from bli_app.ui.widgets import choice, counted, linked, plain
 from bli_core.errors import InputError
-from bli_core.methods.registry import METHODS
+from bli_core.methods.registry import METHODS, method_label
 from bli_core.storage.saved_sweeps import Request
-from bli_core.storage.usual_test import usual_test
 from bli_core.storage.workspace import BUNDLED, Workspace
 from bli_core.sweeps.choices import OWN
 from bli_core.sweeps.grid import Grid, Pair
@@ -73,11 +72,8 @@ def are_untouched() -> bool:
 
 def widget_values(workspace: Workspace, grid: Grid) -> dict[str, Any]:
     """What sets the sidebar to a grid, by key."""
-    closed, languages, offered = (
-        grid.protocol == "closed",
-        workspace.languages(),
-        _offered(workspace),
-    )
+    closed, languages = grid.protocol == "closed", workspace.languages()
+    offered = _offered(workspace)
     tests = {_label(languages, pair): pair.test or _HELD_OUT for pair in grid.directions}
     values: dict[str, Any] = {
         "grid_protocol": "Closed" if closed else "Open",
@@ -185,6 +181,31 @@ def _with_test(workspace: Workspace, label: str, pair: Pair) -> Pair:
     shared = linked(_test_key(label), usual)
     test = st.selectbox(plain(f"Test words of {label}"), options, options.index(usual), **shared)
     return pair if test == _HELD_OUT else replace(pair, test=test)
+
+
+def usual_test(workspace: Workspace, pair: Pair) -> str | None:
+    """The dictionary that was added as the test words of a pair of names, if one was.
+
+    Where the workspace did not record what an added dictionary is for, it counts as the test of
+    another added one. Of several, it is the one that has least in common with the pair's own.
+    """
+    source, target, training = str(pair.source), str(pair.target), str(pair.dictionary)
+    added = workspace.added_dictionaries()
+    names = workspace.dictionaries(source, target)
+    if training not in names:
+        return None
+    others = [added[name] for name in names if name not in (training, BUNDLED)]
+    tests = [each.name for each in others if each.for_testing] or [
+        each.name for each in others if each.for_testing is None and training != BUNDLED
+    ]
+
+    def words(name: str) -> set[str]:
+        return {word for word, _ in workspace.dictionary(name, source, target).pairs}
+
+    def overlap(name: str) -> float:
+        return len(words(name) & words(training)) / len(words(name))
+
+    return min(tests, key=overlap, default=None)
 
 
 def _offered(workspace: Workspace) -> dict[str, Pair]:

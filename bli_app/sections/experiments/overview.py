@@ -3,12 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bli_app.sections.experiments.results import (
-    draw_badge,
-    draw_csv,
-    draw_seed_figure,
-    draw_summaries,
-)
+from bli_app.sections.experiments.results import draw_bar, draw_seed_figure, draw_summaries
 from bli_app.ui.widgets import heading
 from bli_core.sweeps import shipped
 
@@ -17,9 +12,7 @@ LEADING_METHODS = ("procrustes", "sgm", "goat", "tempered")
 
 def draw_overview(bar: DeltaGenerator) -> None:
     rows = shipped.shipped_rows()
-    with bar:
-        draw_badge(precomputed=True)
-        draw_csv(rows, "bundled_sweep")
+    draw_bar(bar, rows, "bundled_sweep", None)
     with st.sidebar:
         heading(
             "The precomputed sweep",

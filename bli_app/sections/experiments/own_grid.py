@@ -1,5 +1,7 @@
 """The tab for grids of one's own: their list, and the open one's results."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,7 +12,6 @@ from bli_app.sections.experiments.steering import OPEN_GRID
 from bli_app.ui import session
 from bli_app.ui.widgets import counted, linked, plain
 from bli_core.storage.saved_sweeps import SavedSweep, own_grids
-from bli_core.storage.usual_test import with_usual_tests
 from bli_core.sweeps.grid import Grid
 
 LISTED_WITHOUT_SCROLLING = 3
@@ -85,14 +86,12 @@ def _draw_list(grids: list[SavedSweep], shown: SavedSweep | None, in_sidebar: bo
 def _draw_results(saved: SavedSweep, bar: DeltaGenerator) -> bool:
     """Returns whether it has any."""
     rows, grid = saved.rows(), saved.grid()
-    with bar:
-        results.draw_badge(precomputed=False)
-        steering.draw_delete(saved, len(rows))
-        results.draw_csv(rows, "sweep")
-    if grid and not saved.tests_offered():
-        mended = with_usual_tests(saved.workspace, grid)
-        if mended != grid:
-            _offer_test_words(saved, mended)
+    results.draw_bar(bar, rows, "sweep", saved)
+    if grid and grid.protocol == "open" and not saved.tests_offered():
+        usual = partial(grid_settings.usual_test, saved.workspace)
+        pairs = tuple(replace(pair, test=pair.test or usual(pair)) for pair in grid.directions)
+        if pairs != grid.pairs:
+            _offer_test_words(saved, replace(grid, pairs=pairs))
             return True
     steering.draw_resume(saved, rows)
     guide = f"{saved.label}: {grid_settings.describe(saved.workspace, grid)}."

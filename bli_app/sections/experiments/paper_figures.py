@@ -1,6 +1,5 @@
 """The papers' three figures, from a preset's values."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
@@ -12,14 +11,23 @@ from bli_app.sections.experiments.results import formats, pick_panels
 from bli_app.ui.widgets import chart, choice, heading, table
 from bli_core.sweeps.comparison import DIRECTIONS, by_language, correlations
 from bli_core.sweeps.presets import SweepPreset
-from bli_core.sweeps.remarks import ALIGNMENT
+from bli_core.sweeps.summaries import ALIGNMENT
 
 _MEASURES = {"EVS": "Eigenvector similarity", "GH": "Gromov-Hausdorff distance"}
 
 
-def _colours(preset: SweepPreset) -> dict[str, str]:
+def draw_figure(preset: SweepPreset, values: pd.DataFrame, guide: str) -> None:
     scores = (entry for entry in preset.entries if entry.column not in _MEASURES)
-    return {entry.column: method_colour(entry.methods[0]) for entry in scores}
+    colours = {entry.column: method_colour(entry.methods[0]) for entry in scores}
+    if preset.figure == "seeds":
+        curves = _curves(values, "Seeds", colours, "seed_panels")
+        chart(seed_curves(curves), "preset-seeds", preset.title, guide)
+    elif preset.figure == "lambda":
+        colours = dict(zip(colours, (NEUTRAL, ACCENT), strict=True))
+        curves = _curves(values, "λ", colours, "lambda_panels")
+        chart(lambda_curves(curves), "preset-lambda", preset.title, guide)
+    else:
+        _draw_isomorphism(values, colours, preset.title, guide)
 
 
 def _curves(values: pd.DataFrame, x: str, colours: dict[str, str], key: str) -> list[Curve]:
@@ -37,18 +45,9 @@ def _curves(values: pd.DataFrame, x: str, colours: dict[str, str], key: str) -> 
     return curves
 
 
-def _draw_seeds(preset: SweepPreset, values: pd.DataFrame, guide: str) -> None:
-    curves = _curves(values, "Seeds", _colours(preset), "seed_panels")
-    chart(seed_curves(curves), "preset-seeds", preset.title, guide)
-
-
-def _draw_lambda(preset: SweepPreset, values: pd.DataFrame, guide: str) -> None:
-    colours = dict(zip(values["column"].unique(), (NEUTRAL, ACCENT), strict=True))
-    curves = _curves(values, "λ", colours, "lambda_panels")
-    chart(lambda_curves(curves), "preset-lambda", preset.title, guide)
-
-
-def _draw_isomorphism(preset: SweepPreset, values: pd.DataFrame, guide: str) -> None:
+def _draw_isomorphism(
+    values: pd.DataFrame, colours: dict[str, str], title: str, guide: str
+) -> None:
     area = st.container()
     with st.container(horizontal=True, gap="medium"):
         direction = choice("Direction", list(DIRECTIONS), "figure_direction")
@@ -57,8 +56,8 @@ def _draw_isomorphism(preset: SweepPreset, values: pd.DataFrame, guide: str) -> 
     remarked = values if side == "Ours" else values.assign(**{ALIGNMENT: ""})
     with area:
         remarks = by_language(remarked, direction, ALIGNMENT)
-        drawn = isomorphism_scatter(points, remarks, _MEASURES, _colours(preset))
-        title = f"{preset.title}: {direction[0].lower()}{direction[1:]}"
+        drawn = isomorphism_scatter(points, remarks, _MEASURES, colours)
+        title += f": {direction[0].lower()}{direction[1:]}"
         chart(drawn, "preset-isomorphism", title + ", as published" * (side == "Paper"), guide)
     heading(
         "Correlations",
@@ -67,10 +66,3 @@ def _draw_isomorphism(preset: SweepPreset, values: pd.DataFrame, guide: str) -> 
     )
     frame = correlations(values)
     table(frame, "correlations", columns=formats(frame, 2))
-
-
-FIGURES: dict[str, Callable[[SweepPreset, pd.DataFrame, str], None]] = {
-    "seeds": _draw_seeds,
-    "isomorphism": _draw_isomorphism,
-    "lambda": _draw_lambda,
-}

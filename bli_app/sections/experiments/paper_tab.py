@@ -5,25 +5,16 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.sections.experiments import results, steering
-from bli_app.sections.experiments.paper_figures import FIGURES
+from bli_app.sections.experiments.paper_figures import draw_figure
 from bli_app.sections.experiments.preset_settings import draw_missing, draw_preset_settings
 from bli_app.server.sweeping import paper_files
 from bli_app.ui import session
 from bli_app.ui.widgets import choice, heading, notes, table
 from bli_core.storage.saved_sweeps import SavedSweep
-from bli_core.sweeps import shipped
-from bli_core.sweeps.comparison import (
-    COMPARABLE,
-    DOUBTED,
-    YES,
-    compare,
-    doubts_in,
-    rows_of,
-    side_by_side,
-    without_empty_remarks,
-)
+from bli_core.sweeps import comparison, shipped
+from bli_core.sweeps.comparison import COMPARABLE, DOUBTED, YES
 from bli_core.sweeps.presets import PAPERS, PRESETS, SweepPreset
-from bli_core.sweeps.remarks import ALIGNMENT, meanings
+from bli_core.sweeps.summaries import ALIGNMENT, meanings
 
 _SOURCES = ["Yours", "Precomputed"]
 
@@ -42,17 +33,13 @@ def draw_paper(paper: str, bar: DeltaGenerator) -> None:
     precomputed = not own or _SOURCES[1] == controls.segmented_control(
         "Results", _SOURCES, default=_SOURCES[0], required=True, key="sweep_results"
     )
-    rows = rows_of(preset, shipped.shipped_rows()) if precomputed else own
-    with bar:
-        results.draw_badge(precomputed)
-        if not precomputed:
-            steering.draw_delete(saved, len(own))
-        results.draw_csv(rows, preset.name)
+    rows = comparison.rows_of(preset, shipped.shipped_rows()) if precomputed else own
+    results.draw_bar(bar, rows, preset.name, None if precomputed else saved)
 
-    values = compare(preset, rows)
+    values = comparison.compare(preset, rows)
     guide = f"{preset.guide} {_comparability(values)}"
     if preset.figure and values["ours"].notna().any():
-        FIGURES[preset.figure](preset, values, guide)
+        draw_figure(preset, values, guide)
         printed = " A column marked (paper) is as printed." * bool(preset.tables)
         heading("The values", f"P@1 is in percent.{printed}")
     else:
@@ -81,12 +68,12 @@ def _comparability(values: pd.DataFrame) -> str:
 def _draw_table(preset: SweepPreset, values: pd.DataFrame, precomputed: bool) -> None:
     area = st.container()
     whole = bool(preset.tables) and st.toggle("Also the paper's other rows", key="sweep_whole")
-    frame = side_by_side(values, whole)
+    frame = comparison.side_by_side(values, whole)
     if precomputed and not whole:
         # Cells that were run for another table can fill a row of this one in part.
         frame = frame.dropna(subset=values["column"].unique())
-        frame = without_empty_remarks(frame)
+        frame = comparison.without_empty_remarks(frame)
     places = 1 if preset.protocol == "closed" and not preset.measures_isomorphism else 2
     with area:
         table(frame, preset.name, columns=results.formats(frame, places))
-        notes([*meanings(frame.get(ALIGNMENT, ())), *doubts_in(frame)])
+        notes([*meanings(frame.get(ALIGNMENT, ())), *comparison.doubts_in(frame)])

@@ -5,12 +5,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from bli_app.sections.experiments.results import method_label
 from bli_app.sections.experiments.steering import draw_run_button
 from bli_app.ui import session
 from bli_app.ui.controls import pick_vocabulary
 from bli_app.ui.widgets import counted, heading, linked
 from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.methods.registry import method_label
 from bli_core.storage.paper_files import FoundPairs
 from bli_core.sweeps.choices import as_published, options_text
 from bli_core.sweeps.presets import PresetRequest, SweepPreset

@@ -4,16 +4,25 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.style import method_colour
 from bli_app.figures.sweeps import Curve, seed_curves
+from bli_app.sections.experiments.steering import draw_delete
 from bli_app.ui.widgets import chart, counted, heading, linked, notes, table
 from bli_core.methods.registry import METHODS
 from bli_core.retrieval.settings import LABELS, RERANKINGS
+from bli_core.storage.saved_sweeps import SavedSweep
 from bli_core.sweeps.choices import OWN, TUNED
-from bli_core.sweeps.remarks import ALIGNMENT, meanings
 from bli_core.sweeps.rows import Row, to_csv
-from bli_core.sweeps.summaries import TEST_WORDS, averages, isomorphism_table, problems
+from bli_core.sweeps.summaries import (
+    ALIGNMENT,
+    TEST_WORDS,
+    averages,
+    isomorphism_table,
+    meanings,
+    problems,
+)
 
 MOST_PANELS = 6
 RETRIEVAL_LABELS = (
@@ -24,29 +33,24 @@ RETRIEVAL_LABELS = (
 _SERIES = ["Method", "Options", "Retrieval"]
 
 
-def method_label(name: str) -> str:
-    """A name with options stands for itself."""
-    return METHODS[name].label if name in METHODS else name
-
-
-def draw_badge(precomputed: bool) -> None:
-    if precomputed:
-        st.badge("Precomputed", icon=":material/inventory_2:", color="violet")
-    else:
-        st.badge("Your results", icon=":material/person:", color="green")
-
-
-def draw_csv(rows: list[Row], name: str) -> None:
-    st.download_button(
-        "Sweep CSV",
-        partial(to_csv, rows),
-        f"{name}.csv",
-        "text/csv",
-        key="sweep_csv",
-        help=f"{counted(len(rows), 'row')}, with every setting and score",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+def draw_bar(bar: DeltaGenerator, rows: list[Row], name: str, saved: SavedSweep | None) -> None:
+    """Whose the rows are, and their CSV. Unless they were `saved`, they are precomputed."""
+    with bar:
+        if saved is None:
+            st.badge("Precomputed", icon=":material/inventory_2:", color="violet")
+        else:
+            st.badge("Your results", icon=":material/person:", color="green")
+            draw_delete(saved, len(rows))
+        st.download_button(
+            "Sweep CSV",
+            partial(to_csv, rows),
+            f"{name}.csv",
+            "text/csv",
+            key="sweep_csv",
+            help=f"{counted(len(rows), 'row')}, with every setting and score",
+            on_click="ignore",
+            icon=":material/download:",
+        )
 
 
 def pick_panels(names: list[str], key: str) -> list[str]:
