@@ -1,6 +1,7 @@
-"""Placing words beside their points so that they do not cover each other."""
+"""Words in figures: shown as they are, and placed so that they do not cover each other."""
 
-from collections.abc import Sequence
+import html
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -19,6 +20,29 @@ _SIDES = {
     "bottom right": (1, -1.2),
 }
 _LETTER_PIXELS, _LINE_PIXELS, _MARKER_PIXELS = 7.5, 17, 5
+
+
+def literal(word: str) -> str:
+    """A word that Plotly shows as it is, and does not read as a tag or a template."""
+    return html.escape(word, quote=False).replace("%{", "%&#123;")
+
+
+def literals(words: Iterable[str]) -> list[str]:
+    return [literal(word) for word in words]
+
+
+def clipped(word: str, letters: int = 16) -> str:
+    """`literal`, cut to about the width of so many Latin letters."""
+    if letter_count(word) <= letters:
+        return literal(word)
+    word = word[:letters]
+    while letter_count(word) >= letters:
+        word = word[:-1]
+    return literal(word) + "…"
+
+
+def bold(text: str, when: object = True) -> str:
+    return f"<b>{text}</b>" if when else text
 
 
 def label_sides(pixels: Floats, words: Sequence[str]) -> list[str | None]:

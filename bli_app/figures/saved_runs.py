@@ -7,12 +7,13 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from bli_app.figures.colours import method_colour
+from bli_app.figures.labels import literal
 from bli_app.figures.scores import score_bars
-from bli_app.figures.style import literal, method_colour
+from bli_core import METHODS
 from bli_core.evaluation.report import marked
 from bli_core.evaluation.scoring import RANKS, Score
 from bli_core.inputs.bundled import bundled_languages
-from bli_core.methods.registry import METHODS
 from bli_core.retrieval.settings import LABELS
 from bli_core.storage.saved_runs import Listing
 

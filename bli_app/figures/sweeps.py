@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from bli_app.figures.labels import label_sides
-from bli_app.figures.style import FAINT, NEUTRAL, TEXT_SIZE, WRONG, figure, literal, literals
+from bli_app.figures.colours import FAINT, NEUTRAL, WRONG
+from bli_app.figures.labels import label_sides, literal, literals
+from bli_app.figures.parts import TEXT_SIZE, figure
 from bli_core.arrays import Floats
 from bli_core.evaluation.report import COLLAPSED
 from bli_core.sweeps.summaries import NOT_CHECKED

@@ -6,17 +6,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from bli_app.figures.strokes import decoration
-from bli_app.figures.style import (
-    ACCENT,
-    FAINT,
-    NEUTRAL,
-    RIGHT,
-    SEED,
-    figure,
-    literals,
-    method_colour,
-)
+from bli_app.figures.colours import ACCENT, FAINT, NEUTRAL, RIGHT, SEED, method_colour
+from bli_app.figures.labels import literals
+from bli_app.figures.parts import decoration, figure
 from bli_core.analysis.tour.candidates import TEST_WORDS, ListScores
 from bli_core.analysis.tour.few_seeds import SeedFit
 from bli_core.analysis.tour.first_step import FirstStep

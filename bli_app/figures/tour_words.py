@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from bli_app.figures.labels import label_sides
-from bli_app.figures.strokes import BARE_AXIS, overlaid_edges, ring, segments
-from bli_app.figures.style import FAINT, NEUTRAL, figure, literal, literals
+from bli_app.figures.colours import FAINT, NEUTRAL
+from bli_app.figures.labels import label_sides, literal, literals
+from bli_app.figures.parts import bare_axis, figure, overlaid_edges, ring, segments
 from bli_core.analysis.tour.shapes import Pictures, turned
 from bli_core.analysis.tour.word_graph import WordGraphs
 from bli_core.analysis.tour.words import TOPIC_WORDS
@@ -21,7 +21,7 @@ def two_shapes(pictures: Pictures, degrees: int, names: Pair, colours: Pair) -> 
     sides = np.array([turned(pictures.source, degrees), pictures.target])
     words = [pictures.source_words, pictures.target_words]
     reach = 1.06 * np.linalg.norm(sides, axis=2).max()
-    traces = [segments(sides.swapaxes(0, 1), line={"color": FAINT, "width": 1}, showlegend=False)]
+    traces = [segments(sides.swapaxes(0, 1), color=FAINT, width=1)]
     named = np.flatnonzero(np.arange(len(pictures.source)) % TOPIC_WORDS < _NAMED_A_TOPIC)
     # Pair by pair, so that a word and its translation get the first pick of the free places.
     positions = label_sides(
@@ -53,7 +53,7 @@ def two_shapes(pictures: Pictures, degrees: int, names: Pair, colours: Pair) -> 
                 cliponaxis=False,
             )
         )
-    axis = BARE_AXIS | {"range": [-reach, reach]}
+    axis = bare_axis(-reach, reach)
     return figure(traces, xaxis=axis, yaxis=axis | {"scaleanchor": "x"})
 
 
@@ -85,6 +85,6 @@ def two_graphs(graphs: WordGraphs, links: int, names: Pair, colours: Pair) -> go
     return figure(
         [*overlaid_edges(points, graphs.links(links), names, colours), nodes],
         showlegend=True,
-        xaxis=BARE_AXIS | {"range": [-1.3, 1.3]},
-        yaxis=BARE_AXIS | {"range": [-1.3, 1.42], "scaleanchor": "x"},
+        xaxis=bare_axis(-1.3, 1.3),
+        yaxis=bare_axis(-1.3, 1.42, scaleanchor="x"),
     )

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.asymmetry import hub_bars, neighbour_links, outcome_histogram
+from bli_app.figures.colours import ACCENT, NEUTRAL
 from bli_app.figures.scores import score_bars
-from bli_app.figures.style import ACCENT, NEUTRAL
 from bli_app.sections.analysing import on_click, searched, selects_word
 from bli_app.sections.answers import similarity_text
 from bli_app.sections.asymmetry.reranking_controls import pick_similarity

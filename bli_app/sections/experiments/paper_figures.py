@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from bli_app.figures.style import ACCENT, NEUTRAL, method_colour
+from bli_app.figures.colours import ACCENT, NEUTRAL, method_colour
 from bli_app.figures.sweeps import Curve, isomorphism_scatter, lambda_curves, seed_curves
 from bli_app.sections.experiments.results import formats, pick_panels
 from bli_app.ui.widgets import chart, choice, heading, table

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bli_app.figures.style import method_colour
+from bli_app.figures.colours import method_colour
 from bli_app.figures.sweeps import Curve, seed_curves
 from bli_app.sections.experiments.steering import draw_delete
 from bli_app.ui.widgets import chart, counted, heading, linked, notes, table

@@ -3,8 +3,8 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bli_app.figures.colours import ACCENT, method_colour
 from bli_app.figures.scores import score_bars
-from bli_app.figures.style import ACCENT, method_colour
 from bli_app.figures.tour_scores import share_curves
 from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
 from bli_app.server.runs import computed

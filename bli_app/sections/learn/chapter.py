@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bli_app.figures.style import language_colours
+from bli_app.figures.colours import language_colours
 from bli_app.server.tasks import EXAMPLE
 from bli_app.ui import session
 from bli_app.ui.widgets import chart
