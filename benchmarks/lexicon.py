@@ -14,13 +14,13 @@ import pickle
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.measuring import peak_gigabytes
+from benchmarks.measuring import alone, peak_gigabytes
 from bli_core.arrays import Indices, Mask
 from bli_core.evaluation.task import among
 from bli_core.inducing import induce
@@ -28,7 +28,6 @@ from bli_core.inputs.bundled import bundled_vectors
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.dictionary_files import read_dictionary
-from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.aligning import AlignmentFailed
 from bli_core.lexicon.decisions import Decision
 from bli_core.lexicon.entries import Lexicon
@@ -36,6 +35,7 @@ from bli_core.lexicon.ranking import Ranking, rank_translations
 from bli_core.lexicon.review import words_to_confirm
 from bli_core.lexicon.seeds import seed_rows, word_pairs
 from bli_core.methods.tempered import Tempered
+from tests.planted import planted_languages
 
 REVIEWED = ("en-es", "en-ja", "it-fr")
 SEEDS, WRONG_SEEDS, CONFIRMED = 25, 5, 50
@@ -132,15 +132,10 @@ def flags(directions: list[Direction]) -> None:
 
 
 def size(words: int, dimension: int) -> None:
-    rng = np.random.default_rng(0)
-    matrix = rng.standard_normal((words, dimension), np.float32)
-    rotation = np.linalg.qr(rng.standard_normal((dimension, dimension)))[0].astype(np.float32)
-    image = matrix @ rotation + 0.5 * rng.standard_normal(matrix.shape, np.float32)
-    source, target = (
-        Vectors(name, tuple(f"{name}{row}" for row in range(words)), side)
-        for name, side in (("s", matrix), ("t", image))
-    )
-    lexicon = induce(source, target, zip(source.words[:200], target.words[:200], strict=True))
+    # In another process, so that making them does not count towards the peak memory.
+    languages, _ = alone(partial(planted_languages, words, dimension, noise=0.5, disorder=0))
+    source, target, dictionary = languages
+    lexicon = induce(source, target, dictionary.pairs[:200])
     started = time.perf_counter()
     with TemporaryDirectory() as folder:
         lexicon.write(Path(folder, "lexicon.tsv"))

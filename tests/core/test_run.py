@@ -84,14 +84,6 @@ def test_the_answers_have_no_influence_on_a_result(method):
     assert answers(run_method(task, method)) == answers(run_method(misled, method))
 
 
-def test_unequal_dimensions_suit_graph_methods_and_procrustes_says_why_not():
-    source, target, dictionary = planted_languages()
-    task = closed_task(source, replace(target, matrix=np.tile(target.matrix, 2)), dictionary, 25)
-    assert run_method(task, "goat").accuracy.percent == 100
-    with pytest.raises(InputError, match="equal dimensions, not 20 and 40"):
-        run_method(task, "procrustes")
-
-
 @pytest.mark.parametrize("regularisation", [1, 1e5])
 def test_extreme_regularisation_gives_a_one_to_one_answer(regularisation):
     run = run_method(planted_task(), Settings("goat", {"regularisation": regularisation}))

@@ -1,4 +1,4 @@
-"""The retrieval paper's baselines, through `run_method`, on a planted rotation."""
+"""What is particular to MUSE, VecMap, RCSLS, LNMap, L1 refinement and CLBLI."""
 
 import sys
 from dataclasses import replace
@@ -6,12 +6,11 @@ from importlib.util import find_spec
 
 import numpy as np
 import pytest
+from planted import planted_languages
 
 from bli_core.errors import InputError
-from bli_core.evaluation.protocols import closed_task, open_task
+from bli_core.evaluation.protocols import open_task
 from bli_core.evaluation.run import Settings, run_method
-from bli_core.inputs.dictionary import Dictionary
-from bli_core.inputs.vectors import Vectors
 from bli_core.methods import lnmap, muse
 from bli_core.retrieval.settings import Retrieval
 from bli_core.retrieval.space import SharedSpace
@@ -20,43 +19,20 @@ needs_jax = pytest.mark.skipif(not find_spec("jax"), reason="JAX is not installe
 NAMES = ("muse", "vecmap", "rcsls", pytest.param("lnmap", marks=needs_jax), "l1", "clbli")
 
 
-def planted(seeds, make=open_task, words=300, dimension=12, turn=None, lengthened=1, noise=0.01):
-    """Uneven clusters, and a noisy, shuffled, rotated copy. `turn` keeps the rotation modest."""
-    rng = np.random.default_rng(0)
-    centres = rng.standard_normal((8, dimension))
-    source = centres[rng.choice(8, words, p=np.arange(1, 9) / 36)]
-    source = source + 0.6 * rng.standard_normal(source.shape)
-    draw = rng.standard_normal((dimension, dimension))
-    left, _, right = np.linalg.svd(draw if turn is None else np.eye(dimension) + turn * draw)
-    order = rng.permutation(words)
-    target = lengthened * (source @ left @ right + noise * rng.standard_normal(source.shape))[order]
-    return make(
-        Vectors("s", tuple(f"s{row}" for row in range(words)), source.astype(np.float32)),
-        Vectors("t", tuple(f"t{row}" for row in order), target.astype(np.float32)),
-        Dictionary("planted", tuple((f"s{row}", f"t{row}") for row in range(words))),
-        seeds,
-    )
-
-
-@pytest.mark.parametrize("make", [open_task, closed_task])
-@pytest.mark.parametrize("name", NAMES)
-def test_recovers_a_planted_rotation(name, make):
-    shares = []
-    run = run_method(planted(100, make), name, lambda share, _: shares.append(share))
-    assert run.accuracy.percent >= 95
-    assert shares == sorted(shares) and shares[0] >= 0 and shares[-1] <= 1
+def clustered(seeds, words=300, noise=0.01, **shape):
+    return open_task(*planted_languages(words, 12, noise, clusters=8, **shape), seeds)
 
 
 @pytest.mark.parametrize("name", ["muse", "rcsls", "l1", "clbli"])
 def test_the_published_settings_recover_it(name):
-    assert run_method(planted(100), Settings(name, {"preset": "paper"})).accuracy.percent >= 95
+    assert run_method(clustered(100), Settings(name, {"preset": "paper"})).accuracy.percent >= 95
 
 
 @needs_jax
 def test_lnmap_learns_it_from_random_weights(monkeypatch):
     short = replace(lnmap.PRESETS["paper"], pretraining_steps=60, rounds=2, epochs=80, rate=1e-3)
     monkeypatch.setitem(lnmap.PRESETS, "paper", short)
-    assert run_method(planted(120), Settings("lnmap", {"preset": "paper"})).accuracy.percent >= 90
+    assert run_method(clustered(120), Settings("lnmap", {"preset": "paper"})).accuracy.percent >= 90
 
 
 @needs_jax
@@ -68,7 +44,7 @@ def test_lnmap_learns_from_target_codes_that_dropout_varies(monkeypatch):
         return learner, mappers
 
     monkeypatch.setattr("bli_core.methods.lnmap.training.mapping_step", record)
-    run_method(planted(1, words=8), "lnmap")
+    run_method(clustered(1, words=8), "lnmap")
     # The first batch is the one seed, repeated.
     assert np.ptp(wanted[0], axis=0).max() > 0.01
 
@@ -78,7 +54,7 @@ def test_l1_induces_its_pairs_by_dot_products(monkeypatch):
     monkeypatch.setattr(
         SharedSpace, "mutual_neighbours", lambda *given: spaces.append(given[0]) or induce(*given)
     )
-    task = planted(100, noise=0.5)
+    task = clustered(100, noise=0.5)
     run_method(task, "l1")
     start = run_method(task, "vecmap").result.alignment
     np.testing.assert_allclose(spaces[0].source, start.source_map(task.source.matrix), atol=1e-6)
@@ -86,7 +62,7 @@ def test_l1_induces_its_pairs_by_dot_products(monkeypatch):
 
 
 def test_rcsls_can_keep_its_map_within_the_spectral_ball():
-    run = run_method(planted(100), Settings("rcsls", {"constraint": "spectral"}))
+    run = run_method(clustered(100), Settings("rcsls", {"constraint": "spectral"}))
     assert run.accuracy.percent >= 95
     assert np.linalg.norm(run.result.alignment.source_map.layers[-1].values, 2) < 1 + 1e-5
 
@@ -96,7 +72,7 @@ def test_rcsls_can_keep_its_map_within_the_spectral_ball():
     ("seeds", "mode"), [(0, "unsupervised"), (8, "self-learning"), (100, "supervised")]
 )
 def test_vecmap_chooses_its_mode_by_the_seeds(seeds, mode, preset):
-    run = run_method(planted(seeds), Settings("vecmap", {"preset": preset}))
+    run = run_method(clustered(seeds), Settings("vecmap", {"preset": preset}))
     assert f"Ran in {mode} mode." in run.result.alignment.notes
     assert run.accuracy.percent >= 95
 
@@ -107,7 +83,7 @@ def test_vecmap_chooses_its_mode_by_the_seeds(seeds, mode, preset):
 )
 def test_a_vecmap_mode_that_cannot_work_says_why(seeds, mode, reason):
     with pytest.raises(InputError, match=reason):
-        run_method(planted(seeds), Settings("vecmap", {"mode": mode}))
+        run_method(clustered(seeds), Settings("vecmap", {"mode": mode}))
 
 
 def change_game(monkeypatch, preset, **changes):
@@ -116,7 +92,7 @@ def change_game(monkeypatch, preset, **changes):
 
 def test_the_adversarial_game_finds_what_refinement_alone_cannot(monkeypatch):
     monkeypatch.setitem(sys.modules, "jax", None)
-    task, shares = planted(0, turn=0.8), []
+    task, shares = clustered(0, turn=0.8), []
     change_game(monkeypatch, "fast", hidden=64, steps=200)
     run = run_method(task, "muse", lambda share, _: shares.append(share))
     assert run.accuracy.percent >= 95
@@ -126,7 +102,8 @@ def test_the_adversarial_game_finds_what_refinement_alone_cannot(monkeypatch):
 
 
 def test_the_published_game_finds_it_in_vectors_of_unlike_lengths(monkeypatch):
-    task = planted(0, turn=0.8, lengthened=6)
+    task = clustered(0, turn=0.8)
+    task = replace(task, target=replace(task.target, matrix=6 * task.target.matrix))
     change_game(monkeypatch, "paper", hidden=64, steps=400)
     assert run_method(task, Settings("muse", {"preset": "paper"})).accuracy.percent >= 95
 
@@ -137,30 +114,18 @@ def test_the_adversarial_game_can_be_cancelled_within_an_epoch():
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        run_method(planted(0), "muse", cancel)
+        run_method(clustered(0), "muse", cancel)
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_one_seed_and_fewer_words_than_dimensions_give_a_repeatable_result(name):
-    task = planted(1, words=8)
+def test_one_seed_and_fewer_words_than_dimensions_give_scores_and_a_note(name):
     settings = Settings(name, retrieval=Retrieval.named("brsr"))
-    first, second = (run_method(task, settings).result for _ in range(2))
-    assert np.isfinite(first.scores).all()
-    assert np.array_equal(first.scores, second.scores)
-    assert any("a side has only 8" in note for note in first.alignment.notes)
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_raising_in_the_callback_cancels(name):
-    def cancel(share, _):
-        if 0.2 < share < 0.9:
-            raise TimeoutError
-
-    with pytest.raises(TimeoutError):
-        run_method(planted(8), name, cancel)
+    result = run_method(clustered(1, words=8), settings).result
+    assert np.isfinite(result.scores).all()
+    assert any("a side has only 8" in note for note in result.alignment.notes)
 
 
 def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "jax", None)
     with pytest.raises(InputError, match=r'pip install "\.\[neural\]"'):
-        run_method(planted(100), "lnmap")
+        run_method(clustered(100), "lnmap")

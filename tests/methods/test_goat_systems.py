@@ -1,15 +1,14 @@
 """The iterative and combination systems, on planted rotations and against plain versions."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
+from planted import planted_languages, planted_task
 
-from bli_core.errors import InputError
 from bli_core.evaluation.protocols import closed_task, open_task
 from bli_core.evaluation.run import Settings, expected_seconds, run_method
-from bli_core.inputs.dictionary import Dictionary
-from bli_core.inputs.vectors import Vectors
 from bli_core.loading import load_task
 from bli_core.matching.frank_wolfe import FrankWolfe
 from bli_core.methods.common import stages
@@ -35,20 +34,7 @@ def each_of(systems):
 
 
 every_system = each_of(GRAPH_ENDING + PROCRUSTES_ENDING)
-
-
-def planted(words=150, dimension=16, noise=0.05):
-    """Two languages, the second a noisy rotation of the first in a somewhat different order."""
-    rng = np.random.default_rng(7)
-    source = rng.standard_normal((words, dimension))
-    rotation = np.linalg.qr(rng.standard_normal((dimension, dimension)))[0]
-    order = np.argsort(np.arange(words) + rng.normal(0, 8, words))
-    target = (source @ rotation + noise * rng.standard_normal(source.shape))[order]
-    return (
-        Vectors("s", tuple(f"s{i}" for i in range(words)), source.astype(np.float32)),
-        Vectors("t", tuple(f"t{i}" for i in order), target.astype(np.float32)),
-        Dictionary("planted", tuple((f"s{i}", f"t{i}") for i in range(words))),
-    )
+planted = partial(planted_languages, words=150, dimension=16, disorder=8)
 
 
 def as_set(pairs):
@@ -132,22 +118,6 @@ def test_answers_with_its_last_forward_round_and_repeats_itself(settings):
 
 
 @every_system
-def test_reports_rising_progress_and_can_be_cancelled(settings):
-    task, shares = closed_task(*planted(words=60), seeds=12), []
-    run = run_method(task, settings, lambda share, _: shares.append(share))
-    assert shares == sorted(shares)
-    assert 0 <= shares[0] < shares[-1] <= 1
-    assert len(shares) > len(run.result.alignment.rounds)
-
-    def cancel(share, _):
-        if 0.4 < share < 0.8:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        run_method(task, settings, cancel)
-
-
-@every_system
 def test_copes_with_a_single_word_to_translate(settings):
     run = run_method(closed_task(*planted(words=6, dimension=3, noise=0), seeds=5), settings)
     assert run.accuracy.right == run.accuracy.total == 1
@@ -178,7 +148,8 @@ def test_the_combination_follows_the_plain_rules(method):
     ids=["procrustes", "sgm"],
 )
 def test_stochastic_add_follows_the_plain_rules(settings, translate, monkeypatch):
-    task, given, agree = closed_task(*planted(400, noise=0.7), seeds=20), [], stages.Stage.agreed
+    task = closed_task(*planted(words=400, noise=0.7), seeds=20)
+    given, agree = [], stages.Stage.agreed
 
     def spy(stage, forward, reverse, rng, progress):
         given.append([as_set(stage.nodes.in_rows(pairs)) for pairs in (forward, reverse)])
@@ -198,7 +169,7 @@ def test_stochastic_add_follows_the_plain_rules(settings, translate, monkeypatch
 
 
 def test_too_few_seeds_give_each_direction_its_own_rotation():
-    task = closed_task(*planted(300, dimension=64), seeds=2)
+    task = closed_task(*planted(words=300, dimension=64), seeds=2)
     # One rotation for both would make about half of the words each other's nearest.
     assert len(run_method(task, "iter-procrustes").result.alignment.rounds[0].passed) < 20
 
@@ -218,19 +189,10 @@ def test_the_fast_preset_takes_fewer_rounds(method):
     assert expected_seconds(task, fast) < expected_seconds(task, paper)
 
 
-def test_only_the_graph_systems_take_unequal_dimensions():
-    source, target, dictionary = planted()
-    wider = replace(target, matrix=np.pad(target.matrix, ((0, 0), (0, 4))))
-    task = closed_task(source, wider, dictionary, seeds=12)
-    assert run_method(task, "iter-goat").accuracy.percent == 100
-    with pytest.raises(InputError, match="equal dimensions"):
-        run_method(task, "combo-ep")
-
-
 @pytest.mark.parametrize("words", [1, 7, 550])
 @pytest.mark.parametrize("real", [False, True])
 def test_one_product_gives_both_directions(real, words):
-    task = load_task("en", "de", seeds=1, vocabulary=600) if real else closed_task(*planted(600), 1)
+    task = load_task("en", "de", seeds=1, vocabulary=600) if real else planted_task(1, words=600)
     source, target = task.problem().normalised
     scores = plain_csls(source.astype(float), target[:words])
     targets, sources = SharedSpace.unscaled(source, target[:words]).best_both_ways()

@@ -2,15 +2,15 @@
 
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
+from planted import planted_languages
 
 from bli_core.errors import InputError
 from bli_core.evaluation.protocols import closed_task, open_task
 from bli_core.evaluation.run import Settings, run_method
-from bli_core.inputs.dictionary import Dictionary
-from bli_core.inputs.vectors import Vectors
 from bli_core.kernels.mapping import unit
 from bli_core.kernels.procrustes import orthogonal_procrustes
 from bli_core.methods import gromov
@@ -18,31 +18,21 @@ from bli_core.methods.common.nodes import Nodes
 from bli_core.methods.gromov import PRESETS
 from bli_core.progress import silent
 
-
-def planted(words=150, dimension=16, extra_dimensions=0):
-    """A skewed cloud, which has no symmetry to confuse, and a noisy rotation of it."""
-    rng = np.random.default_rng(3)
-    source = rng.exponential(size=(words, dimension)) ** 2 * np.geomspace(1, 0.3, dimension)
-    rotation = np.linalg.qr(rng.standard_normal((dimension + extra_dimensions, dimension)))[0]
-    order = np.argsort(np.arange(words) + rng.normal(0, 8, words))
-    target = ((source + 0.01 * rng.standard_normal(source.shape)) @ rotation.T)[order]
-    return (
-        Vectors("s", tuple(f"s{i}" for i in range(words)), source.astype(np.float32)),
-        Vectors("t", tuple(f"t{i}" for i in order), target.astype(np.float32)),
-        Dictionary("planted", tuple((f"s{i}", f"t{i}") for i in range(words))),
-    )
+planted = partial(planted_languages, words=150, dimension=16, noise=0.01, clusters=8, disorder=8)
 
 
 @pytest.mark.parametrize(("seeds", "extra_dimensions"), [(0, 0), (8, 0), (8, 5), (149, 0)])
 def test_recovers_a_planted_rotation(seeds, extra_dimensions):
-    run = run_method(closed_task(*planted(extra_dimensions=extra_dimensions), seeds), "gromov")
+    source, target, dictionary = planted()
+    wider = replace(target, matrix=np.pad(target.matrix, ((0, 0), (0, extra_dimensions))))
+    run = run_method(closed_task(source, wider, dictionary, seeds), "gromov")
     assert run.accuracy.percent >= 98
     assert run.result.alignment.converged
 
 
 def test_extends_from_the_frequent_words(monkeypatch):
     monkeypatch.setitem(PRESETS, "fast", replace(PRESETS["fast"], words=120))
-    run = run_method(open_task(*planted(400), seeds=8), "gromov")
+    run = run_method(open_task(*planted(words=400), seeds=8), "gromov")
     assert run.task.test_rows.min() > 150
     assert run.accuracy.percent >= 95
     assert "120 words" in run.result.alignment.notes[0]
@@ -50,7 +40,7 @@ def test_extends_from_the_frequent_words(monkeypatch):
 
 def test_a_step_is_that_of_the_whole_problem_with_the_seeds_coupled():
     ot = pytest.importorskip("ot")
-    nodes = Nodes.of(closed_task(*planted(30), seeds=10).problem())
+    nodes = Nodes.of(closed_task(*planted(words=30, clusters=0), seeds=10).problem())
     a, b = (1 - side.astype(float) @ side.T for side in (nodes.source, nodes.target))
     losses = (a[:, None, :, None] - b[None, :, None, :]) ** 2
     whole = np.eye(30) / 30
@@ -65,11 +55,12 @@ def test_a_step_is_that_of_the_whole_problem_with_the_seeds_coupled():
 
 def test_the_paper_preset_has_the_entropy_weight_of_the_authors_code():
     ot = pytest.importorskip("ot")
-    nodes = Nodes.of(closed_task(*planted(dimension=40), seeds=0).problem())
+    nodes = Nodes.of(closed_task(*planted(dimension=40, clusters=0), seeds=0).problem())
     # Cosine distances over the root of 2 make POT's loss the authors', which is half of it.
     a, b = ((1 - side.astype(float) @ side.T) / np.sqrt(2) for side in (nodes.source, nodes.target))
     wanted = ot.gromov.entropic_gromov_wasserstein(a, b, epsilon=5e-4, max_iter=2)
     found, _ = gromov.couple(nodes, replace(PRESETS["paper"], steps=2, tolerance=1e-10), silent)
+    assert found.max() > 1.05 * found.min(), "a flat coupling would not show the weight"
     np.testing.assert_allclose(found, 150 * wanted, rtol=1e-3)
 
 
@@ -95,15 +86,6 @@ def test_says_when_it_ran_out_of_steps(monkeypatch):
     alignment = run_method(closed_task(*planted(), 8), "gromov").result.alignment
     assert not alignment.converged
     assert "Had not converged" in alignment.notes[-1]
-
-
-def test_can_be_cancelled_between_steps():
-    def cancel(_, message):
-        if message == "Step 2":
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        run_method(closed_task(*planted(), 8), "gromov", cancel)
 
 
 def test_refuses_matrices_that_do_not_fit_in_memory(monkeypatch):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from planted import planted_languages, planted_task
 
 from bli_core import Settings, load_task, run_method
 from bli_core.evaluation.protocols import closed_task, open_task
@@ -13,7 +14,6 @@ from bli_core.methods.tempered.schedule import ATTEMPTS
 from bli_core.methods.tempered.solver import solve
 from bli_core.progress import silent
 from bli_core.storage.run_check import check_run
-from tests.planted import planted_languages, planted_task
 
 
 def solved(problem, schedules=ATTEMPTS):
@@ -111,13 +111,6 @@ def test_rounds_record_the_course_in_task_rows():
         assert np.array_equal(each.predictions[each.passed[:, 0]], each.passed[:, 1])
     assert task.is_gold(*rounds[-1].passed.T).sum() > 0.95 * len(task.gold)
     check_run(run)
-
-
-def test_equal_generators_give_equal_results():
-    problem = planted_task(5, words=300, noise=0.4).problem()
-    first, second = (solve(problem, ATTEMPTS, np.random.default_rng(3), silent) for _ in range(2))
-    assert np.array_equal(first.permutation, second.permutation)
-    assert np.array_equal(first.source_map(problem.source), second.source_map(problem.source))
 
 
 def test_the_estimate_grows_with_the_vocabulary():

@@ -1,4 +1,4 @@
-"""The judge, on spaces whose state is known."""
+"""The unsupervised criterion, on spaces whose state is known."""
 
 import numpy as np
 import pytest
