@@ -42,7 +42,7 @@ def entry(workspace: Workspace, path: Path) -> Iterator[None]:
         except (*DAMAGE, OverflowError, sqlite3.Error):
             db.execute("ROLLBACK TO entry")
             place = path.relative_to(workspace.store.root).as_posix()
-            workspace.report(f"Work of an earlier version cannot be read. It is kept as {place}.")
+            workspace.report(f"{place} in BLI_HOME cannot be read, so it was not migrated.")
         db.execute("RELEASE entry")
 
 
@@ -90,7 +90,8 @@ def _lexicon(workspace: Workspace, path: Path) -> None:
     with opened_lexicon(path) as (_, head):
         file = lexicon_file(content := path.read_bytes())
     try:
-        workspace.store.keep_file(file, content)
+        if not (workspace.store.root / file).exists():
+            workspace.store.keep_file(file, content)
     except OSError:  # In a home that is read-only or full, it is read where it lies.
         file = path.relative_to(workspace.store.root).as_posix()
     SavedProject(workspace, *head["languages"]).index_lexicon(file, head, path.stat().st_mtime_ns)

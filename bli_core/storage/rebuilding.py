@@ -32,6 +32,8 @@ def mend(store: Store) -> bool:
         database.save_as(db, store.index)
         with suppress(OSError):
             database.save_as(db, store.backup)
+            # Zeros are an empty journal. Its room lets work be deleted once the disk is full.
+            (store.root / f"{store.index.name}-journal").write_bytes(bytes(1 << 17))
     return True
 
 

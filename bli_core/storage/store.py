@@ -156,8 +156,7 @@ class Store:
     @contextmanager
     def _committed(self, db: sqlite3.Connection) -> Iterator[None]:
         """Afterwards, delete the files that no row needs, with any that a failed writer left."""
-        # The journal keeps its room on disk, so that a full disk still allows deleting.
-        db.execute("PRAGMA journal_mode = PERSIST")
+        db.execute("PRAGMA journal_mode = PERSIST")  # The journal keeps its room on disk.
         try:
             with db:
                 db.execute("BEGIN IMMEDIATE")
