@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-code test-browser lint
+.PHONY: run test test-code test-browser lint docs
 
 run: .venv/.example
 	$(BIN)/bli app
@@ -21,6 +21,9 @@ lint: .venv/.checks
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
+
+docs: .venv/.app
+	$(BIN)/python -m tools.api_reference
 
 .venv/.app: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
