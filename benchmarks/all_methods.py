@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from bli_core import METHODS, Settings, load_task, run_method
+from bli_core import METHODS, load_task, run_method
 from bli_core.arrays import Mask
 from bli_core.evaluation.report import marked
 from bli_core.evaluation.run import Run
@@ -30,6 +30,8 @@ ROWS: dict[str, tuple[str, int | None]] = {name: (name, None) for name in METHOD
     "vecmap, 25 seeds": ("vecmap", 25),
     "vecmap, 0 seeds": ("vecmap", 0),
     "muse, 0 seeds": ("muse", 0),
+    "tempered, 25 seeds": ("tempered", 25),
+    "tempered, 0 seeds": ("tempered", 0),
 }
 
 
@@ -57,7 +59,7 @@ def change(before: Mask, after: Mask) -> list[float]:
 def measure(folder: Path, row: str, target: str) -> dict[str, Any]:
     method, seeds = ROWS[row]
     task = task_for(folder, target, seeds)
-    run = run_method(task, Settings(method))
+    run = run_method(task, METHODS[method]())
     low, high = run.accuracy.interval
     cell = {
         "row": row,

@@ -1,4 +1,4 @@
-"""The tempered method's targets, ablation and judge: the tables in docs/tempered.md.
+"""The tempered method's scores and ablation, and the unsupervised criterion: docs/tempered.md.
 
     python -m benchmarks.tempered MUSE_FOLDER [--rows PATTERN ...] [--results FILE]
 
@@ -18,15 +18,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from bli_core import InputError, Settings, load_task
-from bli_core.evaluation.run import align
+from bli_core import METHODS, Alignment, InputError, Tempered, load_task
 from bli_core.evaluation.task import Protocol, Task
-from bli_core.kernels.threads import single_threaded_blas
-from bli_core.methods.alignment import Alignment
+from bli_core.methods.problem import Problem
 from bli_core.methods.tempered import solver
 from bli_core.methods.tempered.schedule import ATTEMPTS
-from bli_core.methods.tempered.verdict import judge
-from bli_core.progress import silent
+from bli_core.progress import Progress
+from bli_core.retrieval.criterion import unsupervised_criterion
 
 Cell: TypeAlias = dict[str, Any]
 
@@ -91,14 +89,14 @@ class Row:
 
 ABLATIONS: dict[str, dict[str, Any]] = {
     "nothing": {},
-    "whitened search": {},
+    "second-phase": {},
     "profiles": {"start_weight": 0.0, "profile_weight": 0.0},
     "rank-prior": {"rank_weight": 0.0},
     "momentum": {"momentum": 0.0},
     "own-vote-removal": {"own_share": 0.0},
     "growing-dimensions": {"dimensions": (300, 300)},
-    "flat-spaces": {"space_power": 1.0},
-    "flat-map": {"map_power": 1.0},
+    "whitened-spaces": {"space_power": 1.0},
+    "whitened-map": {"map_power": 1.0},
 }
 
 ROWS = {
@@ -135,39 +133,43 @@ def task_for(folder: Path, row: Row, direction: str) -> Task:
     return row.change(task)
 
 
-def ablated(task: Task, part: str) -> Alignment:
+class Ablated(Tempered):
     """The first attempt alone, with one part switched off."""
-    changes = ABLATIONS[part]
 
-    def changed(settings: Any) -> Any:
-        return replace(settings, **{k: v for k, v in changes.items() if hasattr(settings, k)})
+    part: str = "nothing"
 
-    first = ATTEMPTS[0]
-    phases = tuple(changed(phase) for phase in first.phases if phase.name.lower() != part)
-    schedule = replace(changed(first), phases=phases)
-    with single_threaded_blas():
-        return solver.solve(task.problem(), (schedule,), np.random.default_rng(0), silent)
+    def solve(self, problem: Problem, rng: np.random.Generator, progress: Progress) -> Alignment:
+        phases = [self._changed(phase) for phase in ATTEMPTS[0].phases]
+        if self.part == "second-phase":
+            del phases[1]
+        schedule = replace(self._changed(ATTEMPTS[0]), phases=tuple(phases))
+        return solver.solve(problem, [schedule], rng, progress)
+
+    def _changed(self, settings: Any) -> Any:
+        changes = ABLATIONS[self.part].items()
+        return replace(settings, **{k: v for k, v in changes if hasattr(settings, k)})
 
 
 def measure(task: Task, row: Row) -> Cell:
     started = time.perf_counter()
-    alignment = ablated(task, row.without) if row.without else align(task, Settings(row.method))
+    estimator = Ablated(part=row.without) if row.without else METHODS[row.method]()
+    alignment = estimator.fit(task.source, task.target, task.seeds, closed=task.closed)
     space, rows = alignment.space(task.source, task.target), task.test_rows
     permutation = alignment.permutation
     answers = space.nearest(rows, 1)[0][:, 0] if permutation is None else permutation[rows]
     answered = time.perf_counter()
     nearest = answers if permutation is None else space.nearest(rows, 1)[0][:, 0]
-    judging = time.perf_counter()
-    verdict = judge(task.problem(), space)
+    checking = time.perf_counter()
+    verdict = unsupervised_criterion(*task.problem().normalised, space)
     return {
         "p_at_1": 100 * float(task.is_gold(rows, answers).mean()),
         "space_p_at_1": 100 * float(task.is_gold(rows, nearest).mean()),
         "seconds": answered - started,
         "converged": alignment.converged,
-        "sound": verdict.sound,
+        "sound": not verdict.collapsed,
         "evidence": verdict.evidence,
         "agreement": verdict.agreement,
-        "judge_seconds": time.perf_counter() - judging,
+        "criterion_seconds": time.perf_counter() - checking,
     }
 
 
@@ -192,7 +194,7 @@ def _score(cell: Cell) -> str:
     return f"{cell['p_at_1']:.1f}" + ("" if cell["converged"] else "\\*")
 
 
-def print_judge(cells: dict[tuple[str, str], Cell]) -> None:
+def print_verdicts(cells: dict[tuple[str, str], Cell]) -> None:
     counts = {(good, sound): 0 for good in (True, False) for sound in (True, False)}
     mistakes = []
     for (name, direction), cell in cells.items():
@@ -202,10 +204,10 @@ def print_judge(cells: dict[tuple[str, str], Cell]) -> None:
             counts[good, cell["sound"]] += 1
             if good != cell["sound"]:
                 mistakes.append(f"{name} {direction}: {cell['space_p_at_1']:.1f}")
-    print("\n| Runs | Judged sound | Judged collapsed |\n|---|--:|--:|")
+    print("\n| Runs | Passed | Collapsed |\n|---|--:|--:|")
     for good, label in ((True, "Good"), (False, "Failed")):
         print(f"| {label} | {counts[good, True]} | {counts[good, False]} |")
-    print("\nMisjudged, with the P@1 of their spaces:", *mistakes, sep="\n")
+    print("\nWrong verdicts, with the P@1 of their spaces:", *mistakes, sep="\n")
 
 
 def main() -> None:
@@ -226,7 +228,7 @@ def main() -> None:
             with chosen.results.open("a") as file:
                 print(json.dumps({"row": name, "direction": direction, **cell}), file=file)
     print_scores(finished(chosen.results))
-    print_judge(finished(chosen.results))
+    print_verdicts(finished(chosen.results))
 
 
 def finished(results: Path) -> dict[tuple[str, str], Cell]:

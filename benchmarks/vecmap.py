@@ -48,8 +48,8 @@ def dense(words: int, problem: Problem, rng: np.random.Generator) -> Outcome:
         cosines = x @ (u @ vt) @ y.T
         matches = []
         for scores in (cosines, cosines.T):
-            crowding = np.partition(scores, -10, axis=0)[-10:].mean(axis=0)
-            scores = scores - crowding / 2
+            penalty = np.partition(scores, -10, axis=0)[-10:].mean(axis=0)
+            scores = scores - penalty / 2
             if keep < 1:
                 scores *= rng.random(scores.shape, np.float32) < keep
             matches.append(scores.argmax(axis=1))
