@@ -5,10 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from bli_app.sections.build import deciding
+from bli_app.sections.build.known_pairs import draw_offer
 from bli_app.sections.build.lists import draw_lists
 from bli_app.sections.build.overview import draw_export, draw_facts, draw_steps
 from bli_app.sections.build.settings import draw_settings
-from bli_app.sections.build.taking import draw_offer
 from bli_app.sections.data.workspace_contents import draw_problems
 from bli_app.ui.widgets import notes
 

@@ -7,7 +7,6 @@ from typing import TypeVar, cast
 import numpy as np
 
 from bli_app.server import memo
-from bli_app.server.failures import write_failure
 from bli_app.server.jobs import Job
 from bli_app.server.worker import Worker, without_progress
 from bli_core.errors import InputError
@@ -86,7 +85,7 @@ def save(workspace: Workspace, run: Run) -> str | None:
         return f"The run was not saved, and stays open here. {error}"
     except OSError as error:
         return (
-            f"The run was not saved. {write_failure(error, workspace)} It stays open here: "
+            f"The run was not saved. {workspace.write_failure(error)} It stays open here: "
             "download it from the Compare page, or press Run once the folder can be written."
         )
     return None

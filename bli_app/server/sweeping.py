@@ -4,7 +4,6 @@ import threading
 from functools import partial
 from pathlib import Path
 
-from bli_app.server.failures import write_failure
 from bli_app.server.jobs import CANCELLED, Job
 from bli_app.server.runs import RUNS
 from bli_core.errors import InputError
@@ -87,7 +86,7 @@ def _sweep(
             grids, saved, workspace=workspace, runner=in_worker, approve=approve, progress=progress
         )
     except OSError as error:
-        raise InputError(write_failure(error, workspace)) from error
+        raise InputError(workspace.write_failure(error)) from error
 
 
 def in_worker(work: Work, progress: Progress) -> Results:

@@ -6,7 +6,6 @@ from typing import Literal
 
 import streamlit as st
 
-from bli_app.server.failures import write_failure
 from bli_app.ui.session import workspace
 from bli_app.ui.waiting import say_now
 from bli_core.errors import InputError
@@ -14,7 +13,7 @@ from bli_core.errors import InputError
 
 def describe(error: InputError | OSError) -> str:
     """A message for the person at this browser."""
-    return str(error) if isinstance(error, InputError) else write_failure(error, workspace())
+    return str(error) if isinstance(error, InputError) else workspace().write_failure(error)
 
 
 def notify(kind: Literal["success", "error"], text: str) -> None:

@@ -43,7 +43,7 @@ class SavedProject:
 
     def history(self) -> tuple[Decision, ...]:
         """The decisions, oldest first."""
-        return tuple(self._steps().values())
+        return tuple(_steps(self, self._column("changed")).values())
 
     def decide(self, decision: Decision) -> None:
         """The same decision twice in a row is one, as a double click means it."""
@@ -55,7 +55,8 @@ class SavedProject:
     def undo(self, seen: tuple[Decision, ...]) -> None:
         """Remove the last step of the history that a person has `seen`, if it is still there."""
         with self.workspace.store.transaction() as db:
-            same = [number for number, step in self._steps().items() if step == seen[-1]]
+            steps = _steps(self, self._column("changed"))
+            same = [number for number, step in steps.items() if step == seen[-1]]
             if len(same) >= (repeats := seen.count(seen[-1])):
                 db.execute("DELETE FROM decisions WHERE id = ?", (same[repeats - 1],))
                 self._touch(time.time_ns())
@@ -104,25 +105,22 @@ class SavedProject:
             return Lexicon(source, target, Ranking(**fields))
 
     def delete(self) -> None:
-        with self.workspace.store.transaction() as db:
-            db.execute(f"DELETE FROM projects {_OF_PROJECT}", self._key)
+        self.workspace.store.execute(f"DELETE FROM projects {_OF_PROJECT}", *self._key)
 
     def index_decisions(self, decisions: Iterable[Decision], changed: int) -> None:
-        with self.workspace.store.transaction() as db:
-            self._touch(changed)
-            rows = ((*self._key, step.kind, to_json(step.pairs)) for step in decisions)
-            db.executemany("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?)", rows)
+        """Append decisions inside a transaction, with no check of their size."""
+        self._touch(changed)
+        for step in decisions:
+            row = (*self._key, step.kind, to_json(step.pairs))
+            self.workspace.store.execute("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?)", *row)
 
     def index_lexicon(self, file: str, head: dict[str, Any], changed: int) -> None:
-        store = self.workspace.store
-        with store.transaction() as db:
-            self._touch(changed)
-            files = map(store.index_file, [file, *map(vectors_file, head["vectors"])])
-            db.execute(
-                "UPDATE projects SET words = ?, file = ?, source_vectors = ?, target_vectors = ? "
-                + _OF_PROJECT,
-                (head["words"], *files, *self._key),
-            )
+        """Make a stored file the last build, inside a transaction."""
+        self._touch(changed)
+        store, columns = self.workspace.store, "words, file, source_vectors, target_vectors"
+        files = map(store.index_file, [file, *map(vectors_file, head["vectors"])])
+        sql = f"UPDATE projects SET ({columns}) = (?, ?, ?, ?) {_OF_PROJECT}"
+        store.execute(sql, head["words"], *files, *self._key)
 
     @property
     def _key(self) -> tuple[str, str, str]:
@@ -134,16 +132,11 @@ class SavedProject:
 
     def _touch(self, changed: int) -> None:
         """`changed` rises at every change, whatever the clock does, since `_steps` relies on it."""
-        with self.workspace.store.transaction() as db:
-            db.execute(
-                "INSERT INTO projects (owner, source, target, changed) VALUES (?, ?, ?, ?) "
-                "ON CONFLICT (owner, source, target) "
-                "DO UPDATE SET changed = max(changed + 1, excluded.changed)",
-                (*self._key, changed),
-            )
-
-    def _steps(self) -> dict[int, Decision]:
-        return _steps(self, self._column("changed"))
+        sql = (
+            "INSERT INTO projects (owner, source, target, changed) VALUES (?, ?, ?, ?) ON CONFLICT "
+            "(owner, source, target) DO UPDATE SET changed = max(changed + 1, excluded.changed)"
+        )
+        self.workspace.store.execute(sql, *self._key, changed)
 
 
 @dataclass(frozen=True)

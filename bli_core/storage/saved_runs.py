@@ -116,10 +116,8 @@ class SavedRuns:
     def delete(self, run_id: str) -> None:
         """Delete a run, and those of its files that nothing else needs."""
         self._require(run_id)
-        with self.workspace.store.transaction() as db:
-            db.execute(
-                "DELETE FROM runs WHERE owner = ? AND id = ?", (self.workspace.owner, run_id)
-            )
+        sql = "DELETE FROM runs WHERE owner = ? AND id = ?"
+        self.workspace.store.execute(sql, self.workspace.owner, run_id)
 
     def index_run(self, run_id: str) -> None:
         """List a run whose file is in the store, even if that cannot be read."""
@@ -144,11 +142,8 @@ class SavedRuns:
             return listing
         try:
             run, head = self.open(listing.id), read_head(store.root / file)
-        except (InputError, OSError) as error:
-            reason = (
-                str(error) if isinstance(error, InputError) else f"{listing.id} cannot be read."
-            )
-            return Listing(listing.id, problem=reason)
+        except InputError as error:
+            return Listing(listing.id, problem=str(error))
         # A run of format 1 has not been checked for collapse. That is slow, so the answer is kept.
         dated = {"imported": head["imported"], "saved": head["saved"]}
         write_run(run, content := io.BytesIO(), with_vectors=False, **dated)

@@ -100,6 +100,11 @@ class Store:
                     "The index of saved work was damaged, and has been restored. Try again."
                 ) from error
 
+    def execute(self, sql: str, *values: object) -> None:
+        """One change, as a transaction or as part of the open one."""
+        with self.transaction() as db:
+            db.execute(sql, values)
+
     def lock(self) -> FileLock:
         """SQLite's own lock would cover neither the array files nor replacing the index."""
         self.root.mkdir(parents=True, exist_ok=True)
@@ -134,8 +139,7 @@ class Store:
         size = 0
         with suppress(OSError):
             size = (self.root / file).stat().st_size
-        with self.transaction() as db:
-            db.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", (file, size))
+        self.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", file, size)
         return file
 
     def unindexed_files(self) -> list[Path]:

@@ -69,6 +69,11 @@ class Workspace:
         if self.is_visitors:
             raise InputError(f"Visitors to a shared server cannot {action}.")
 
+    def write_failure(self, error: OSError) -> str:
+        """The local owner is told the path. A visitor learns nothing of the server's folders."""
+        place = (not self.is_visitors and error.filename) or "BLI_HOME or the temporary folder"
+        return f"Could not write to {place} ({error.strerror})."
+
     def used_bytes(self) -> int:
         """The size of this workspace's rows and files, whether or not others need the files too."""
         lengths = [
@@ -83,8 +88,7 @@ class Workspace:
         """Refuse a visitor `size` more bytes, with these vectors, past `VISITOR_BYTES`."""
         if not self.is_visitors:
             return
-        files = self._files()
-        new = [each for each in vectors if vectors_file(each.digest) not in files]
+        new = [each for each in vectors if vectors_file(each.digest) not in self._files()]
         size += sum(each.matrix.nbytes + len(json.dumps(each.words)) for each in new)
         if size and (used := self.used_bytes()) + size > VISITOR_BYTES:
             raise InputError(
@@ -114,10 +118,10 @@ class Workspace:
         return [message for (message,) in self._select("message FROM problems")]
 
     def report(self, problem: str) -> None:
-        self._change("INSERT INTO problems VALUES (?, ?)", problem)
+        self.store.execute("INSERT INTO problems VALUES (?, ?)", self.owner, problem)
 
     def dismiss_problems(self) -> None:
-        self._change("DELETE FROM problems WHERE owner = ?")
+        self.store.execute("DELETE FROM problems WHERE owner = ?", self.owner)
 
     def free_name(self, wanted: str, taken: Iterable[str] = ()) -> str:
         """An acceptable name like `wanted` that no language or dictionary here has."""
@@ -181,8 +185,7 @@ class Workspace:
         entry = AddedLanguage(name, len(vectors), vectors.dimension, vectors.digest, vectors.notes)
         with self.store.transaction():
             present = self.added_languages().get(name)
-            differs = present is not None and present.vectors != vectors.digest
-            if differs and self._opens(name):
+            if present and present.vectors != vectors.digest and self._opens(name):
                 raise InputError(f"A language named {name} is there already. Choose another name.")
             self.require_room(0, [vectors])
             self.store.keep_vectors(vectors)
@@ -215,7 +218,7 @@ class Workspace:
             if self.dictionary(name, source, target).pairs == dictionary.pairs:
                 if for_testing and name != BUNDLED:
                     sql = "UPDATE dictionaries SET for_testing = 1 WHERE owner = ? AND name = ?"
-                    self._change(sql, name)
+                    self.store.execute(sql, self.owner, name)
                 return name
         name = self.free_name(dictionary.name)
         self.add_dictionary(name, source, target, dictionary, for_testing)
@@ -223,16 +226,20 @@ class Workspace:
 
     def remove_language(self, name: str) -> None:
         """Its dictionaries serve again if the name returns. Runs and projects stay whole."""
-        self._change("DELETE FROM languages WHERE owner = ? AND name = ?", name)
+        self.store.execute("DELETE FROM languages WHERE owner = ? AND name = ?", self.owner, name)
 
     def remove_dictionary(self, name: str) -> None:
-        self._change("DELETE FROM dictionaries WHERE owner = ? AND name = ?", name)
+        self.store.execute(
+            "DELETE FROM dictionaries WHERE owner = ? AND name = ?", self.owner, name
+        )
 
     def index_language(self, entry: AddedLanguage) -> None:
         """List a language whose vectors are in the store, with no check of its name or size."""
         file = self.store.index_file(vectors_file(entry.vectors))
         row = (entry.name, entry.words, entry.dimension, file, to_json(entry.notes))
-        self._change("INSERT OR REPLACE INTO languages VALUES (?, ?, ?, ?, ?, ?)", *row)
+        self.store.execute(
+            "INSERT OR REPLACE INTO languages VALUES (?, ?, ?, ?, ?, ?)", self.owner, *row
+        )
 
     def index_dictionary(
         self, source: str, target: str, dictionary: Dictionary, for_testing: bool | None
@@ -241,7 +248,9 @@ class Workspace:
         pairs, notes = to_json(dictionary.pairs), to_json(dictionary.notes)
         digest = hashlib.sha256(pairs.encode()).hexdigest()[:20]
         row = (dictionary.name, source, target, len(dictionary.pairs), digest, notes, for_testing)
-        self._change("INSERT INTO dictionaries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row, pairs)
+        self.store.execute(
+            "INSERT INTO dictionaries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", self.owner, *row, pairs
+        )
 
     def _opens(self, language: str) -> bool:
         with suppress(InputError):
@@ -251,16 +260,10 @@ class Workspace:
     def _files(self) -> dict[str, int]:
         """The size of each file that this workspace's rows refer to."""
         used = " UNION ".join(f"{query} WHERE owner = ?1" for query in file_queries())
-        sql = f"SELECT path, bytes FROM files WHERE path IN ({used})"
-        return dict(self.store.query(sql, self.owner))
+        return dict(self.store.query(f"SELECT * FROM files WHERE path IN ({used})", self.owner))
 
     def _select(self, what: str) -> list[Any]:
         return self.store.query(f"SELECT {what} WHERE owner = ?", self.owner)
-
-    def _change(self, sql: str, *values: object) -> None:
-        """Run a statement whose first parameter is the owner."""
-        with self.store.transaction() as db:
-            db.execute(sql, (self.owner, *values))
 
 
 @lru_cache(maxsize=32)

@@ -54,7 +54,10 @@ def _draw_work(saved: SavedProject, status: DeltaGenerator) -> Work | None:
         status.error(plain(str(error)))
         return None
     # Before the dictionary is read, or a build that ends in between would not be shown.
-    _collect_job(saved, status)
+    if job := build_under_way(saved):
+        _jobs()[saved] = job
+    if saved in _jobs() and _jobs()[saved].finished.is_set():
+        say_now(endings([_jobs().pop(saved)]), status)
     built = _last_built(project, status)
     history, readable = draw_known_pairs(project, saved.history())
     _draw_build(project, built, project.seeds(history), _pick_method(built), readable, status)
@@ -64,14 +67,6 @@ def _draw_work(saved: SavedProject, status: DeltaGenerator) -> Work | None:
 def _jobs() -> dict[SavedProject, Job]:
     jobs: dict[SavedProject, Job] = st.session_state.setdefault("build_jobs", {})
     return jobs
-
-
-def _collect_job(saved: SavedProject, status: DeltaGenerator) -> None:
-    jobs = _jobs()
-    if job := build_under_way(saved):
-        jobs[saved] = job
-    if saved in jobs and jobs[saved].finished.is_set():
-        say_now(endings([jobs.pop(saved)]), status)
 
 
 def _last_built(project: Project, status: DeltaGenerator) -> Built | None:
