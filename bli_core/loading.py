@@ -15,8 +15,7 @@ from bli_core.inputs.dictionary import Columns, Dictionary, OpenQuestion
 from bli_core.inputs.dictionary_files import read_dictionary
 from bli_core.inputs.file_names import expanded, with_folder
 from bli_core.inputs.limits import DEFAULT_WORDS
-from bli_core.inputs.vector_files import ALPHABETICAL
-from bli_core.inputs.vectors import Vectors
+from bli_core.inputs.vectors import ALPHABETICAL, Vectors
 from bli_core.progress import Progress, silent
 from bli_core.storage.vector_cache import open_vectors
 from bli_core.storage.workspace import BUNDLED, Workspace

@@ -1,15 +1,14 @@
 """Download fastText vectors or a MUSE dictionary."""
 
 import argparse
-from functools import partial
 from pathlib import Path
 
 from bli_app.commands.outputs import reserved
 from bli_app.commands.terminal import stderr_progress
-from bli_core.downloading import download_dictionary, download_vectors
+from bli_core.downloading import download
 from bli_core.inputs import downloads
 from bli_core.inputs.languages import LANGUAGES
-from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.inputs.limits import DEFAULT_WORDS, format_size
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,32 +50,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-
     if arguments.kind == "list":
         _print_catalogue()
         return 0
     if arguments.kind == "vectors":
-        choice = (arguments.code, arguments.corpus, arguments.words)
-        offer = downloads.vectors_offer(*choice)
-        download, unit = partial(download_vectors, *choice), "words"
+        offer = downloads.vectors_offer(arguments.code, arguments.corpus, arguments.words)
     else:
-        choice = (arguments.source, arguments.target, arguments.split)
-        offer = downloads.dictionary_offer(*choice)
-        download, unit = partial(download_dictionary, *choice), "pairs"
+        offer = downloads.dictionary_offer(arguments.source, arguments.target, arguments.split)
 
     destination = (arguments.out or Path()).expanduser()
     if destination.is_dir():
         destination /= offer.file_name
     destination.parent.mkdir(parents=True, exist_ok=True)
     with reserved(destination, arguments.force):
-        print(offer.describe(), flush=True)
-        count = download(destination, stderr_progress())
-    print(f"Saved {count:,} {unit} to {destination}")
+        sent, stored = format_size(offer.download_bytes), format_size(offer.stored_bytes)
+        print(f"{offer.title}\nLicence: {offer.licence}")
+        print(f"Size: about {sent} to download, {stored} on disk\nFrom: {offer.url}", flush=True)
+        count = download(offer, destination, stderr_progress())
+    print(f"Saved {count:,} {'words' if offer.words else 'pairs'} to {destination}")
     return 0
 
 
 def _print_catalogue() -> None:
-
     print(f"fastText vectors, {downloads.VECTORS_LICENCE}. Other codes may be tried too.")
     for code, name in LANGUAGES.items():
         print(f"  {code} {name}")

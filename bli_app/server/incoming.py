@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import TypeAlias
 
 from bli_core.errors import InputError
-from bli_core.inputs.dictionary_files import read_table
 from bli_core.inputs.file_names import expanded
 from bli_core.inputs.limits import DEFAULT_WORDS
+from bli_core.inputs.table_files import read_table
 from bli_core.inputs.unpacking import require_file
 from bli_core.inputs.vector_files import read_vectors
 from bli_core.inputs.vectors import Vectors

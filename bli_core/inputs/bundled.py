@@ -17,28 +17,20 @@ DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / 
 
 
 @cache
-def _catalog() -> Any:
-    return json.loads((DATA / "catalog.json").read_text(encoding="utf-8"))
+def bundled_catalog(kind: Literal["languages", "dictionaries"]) -> dict[str, dict[str, Any]]:
+    """Sources and licences, by language code or by a pair of codes such as `en-de`."""
+    return dict(json.loads((DATA / "catalog.json").read_text(encoding="utf-8"))[kind])
 
 
 def bundled_languages() -> dict[str, str]:
     """English names by code."""
-    return {code: entry["name"] for code, entry in _catalog()["languages"].items()}
-
-
-def bundled_catalog(kind: Literal["languages", "dictionaries"]) -> dict[str, dict[str, Any]]:
-    """Sources and licences, by language code or by a pair of codes such as `en-de`."""
-    return dict(_catalog()[kind])
+    return {code: entry["name"] for code, entry in bundled_catalog("languages").items()}
 
 
 def bundled_partners(code: str) -> list[str]:
     """The languages that share a bundled dictionary with this one."""
-    pairs = _catalog()["dictionaries"]
-    return [
-        other
-        for other in bundled_languages()
-        if f"{code}-{other}" in pairs or f"{other}-{code}" in pairs
-    ]
+    pairs = [set(pair.split("-")) for pair in bundled_catalog("dictionaries")]
+    return [other for other in bundled_languages() if {code, other} in pairs]
 
 
 @cache
@@ -58,7 +50,7 @@ def bundled_dictionary(source: str, target: str) -> Dictionary:
         raise InputError(
             f"No bundled dictionary joins {source} and {target}: give a --dictionary.{others}"
         )
-    forward = f"{source}-{target}" in _catalog()["dictionaries"]
+    forward = f"{source}-{target}" in bundled_catalog("dictionaries")
     stem = f"{source}-{target}" if forward else f"{target}-{source}"
     lines = (DATA / "dictionaries" / f"{stem}.tsv").read_text(encoding="utf-8").splitlines()
     pairs = tuple((left, right) for left, _, right in (line.partition("\t") for line in lines))

@@ -11,8 +11,8 @@ from bli_core.arrays import Indices
 from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.notes import EXAMPLES, excerpt
+from bli_core.inputs.spelling import Match
 from bli_core.inputs.vectors import Vectors
-from bli_core.inputs.word_index import Match
 
 MISSING_EXAMPLES = 10
 # Vocabularies share many names and loan words, so even the wrong direction covers some pairs.

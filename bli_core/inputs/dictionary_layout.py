@@ -7,11 +7,15 @@ from bli_core.errors import InputError
 from bli_core.inputs.column_titles import EXTRA, SOURCE, TARGET, column_meanings, names_language
 from bli_core.inputs.dictionary import OpenQuestion
 from bli_core.inputs.notes import excerpt
+from bli_core.inputs.spelling import headword
 from bli_core.inputs.text_tables import SPACE, Row, Table, sample_of
 
 _TITLE_ROWS = 10
 _NUMERIC = re.compile(r"[-+]?\d[\d.,:/ \-]*(e[-+]?\d+)?%?\)?", re.IGNORECASE)
 _MOST_LABELS = 20
+# Chinese and Japanese have no spaces, and about two characters a word.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|(?<![\d.])[^\W\d][^\s\u3040-\u9fff]*")
+_SENTENCE_WORDS = 6
 
 
 def find_header(table: Table, titles: list[str]) -> int:
@@ -38,8 +42,9 @@ def find_header(table: Table, titles: list[str]) -> int:
     return found
 
 
-def given_columns(columns: list[str], titles: list[str], width: int, name: str) -> list[int]:
+def given_columns(table: Table, columns: list[str], name: str) -> list[int]:
     """The positions of columns that are given by number or title."""
+    titles, width = table.titles, table.column_count
     places = {title.casefold(): place for place, title in enumerate(titles)}
     places |= {str(place + 1): place for place in range(width)}
     for column in columns:
@@ -52,11 +57,10 @@ def given_columns(columns: list[str], titles: list[str], width: int, name: str) 
     return found
 
 
-def evident_columns(
-    table: Table, body: list[Row], titles: list[str], codes: set[str], name: str
-) -> list[int]:
+def evident_columns(table: Table, body: list[Row], codes: set[str], name: str) -> list[int]:
     """The two that are titled as the sides or with the languages' `codes`, or alone hold words."""
-    meanings = column_meanings(titles, allow_codes=True, heads_table=True)
+    _refuse_running_text(table, name)
+    meanings = column_meanings(table.titles, allow_codes=True, heads_table=True)
     counts = Counter(meanings.values())
     titled = {meaning: column for column, meaning in meanings.items() if counts[meaning] == 1}
     if {SOURCE, TARGET} <= titled.keys():
@@ -91,3 +95,23 @@ def _are_words(cells: list[str]) -> bool:
     numbers = sum(bool(_NUMERIC.fullmatch(cell)) for cell in cells)
     labels = len(cells) > 1 and len(set(cells)) <= min(_MOST_LABELS, max(1, len(cells) // 4))
     return numbers < 0.8 * len(cells) and not labels
+
+
+def _refuse_running_text(table: Table, name: str) -> None:
+    """Raise if most lines are as long as a sentence, and no two columns hold short entries."""
+    rows = sample_of(table.rows)
+    long = [row for row in rows if len(_WORD.findall(row.text)) >= _SENTENCE_WORDS]
+    if 2 * len(long) <= len(rows):
+        return
+    entries = (sum(_is_entry(row.cell(c)) for row in rows) for c in range(table.width))
+    if table.separator == SPACE or sum(count > 0.7 * len(rows) for count in entries) < 2:
+        raise InputError(
+            f"{name} is running text, as in {excerpt(long[0].text)}, and not a dictionary. "
+            "Give a file with a word and its translation on each line."
+        )
+
+
+def _is_entry(cell: str) -> bool:
+    """A word or a short phrase, or a list of them."""
+    lengths = [len(_WORD.findall(part)) for part in re.split("[,;/|\n、]", headword(cell))]
+    return 0 < max(lengths) < _SENTENCE_WORDS

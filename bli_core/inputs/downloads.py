@@ -47,64 +47,52 @@ _PAIRED_WITH_ENGLISH = """
 af ar bg bn bs ca cs da de el es et fa fi fr he hi hr hu id it ja ko lt lv mk ms nl no pl pt ro ru
 sk sl sq sv ta th tl tr uk vi zh
 """
-DICTIONARY_PAIRS: tuple[tuple[str, str], ...] = tuple(
-    sorted(
-        [pair for code in _PAIRED_WITH_ENGLISH.split() for pair in (("en", code), (code, "en"))]
-        + [(a, b) for a, b in permutations(("de", "es", "fr", "it", "pt"), 2)]
-    )
+DICTIONARY_PAIRS = sorted(
+    [pair for code in _PAIRED_WITH_ENGLISH.split() for pair in (("en", code), (code, "en"))]
+    + list(permutations(("de", "es", "fr", "it", "pt"), 2))
 )
 
 
 @dataclass(frozen=True)
 class Offer:
-    """What to show a person before a download starts."""
+    """A download, to be shown to a person before it starts. A dictionary has no `words`."""
 
     title: str
     url: str
-    file_name: str
     licence: str
     download_bytes: int
     stored_bytes: int
+    words: int = 0
+    is_papers_vectors: bool = False
 
-    def describe(self) -> str:
-        return (
-            f"{self.title}\nLicence: {self.licence}\n"
-            f"Size: about {limits.format_size(self.download_bytes)} to download, "
-            f"{limits.format_size(self.stored_bytes)} on disk\nFrom: {self.url}"
-        )
+    @property
+    def file_name(self) -> str:
+        return self.url.rpartition("/")[2].removesuffix(".gz")
 
 
-def vectors_offer(code: str, corpus: str, max_words: int) -> Offer:
-    """Describe the download of a language's first `max_words` words. Nothing is requested."""
-    limits.require_word_count(max_words)
-    if corpus not in CORPORA:
+def vectors_offer(code: str, corpus: str, words: int) -> Offer:
+    """Describe the download of a language's first `words`, from one of `CORPORA`."""
+    limits.require_word_count(words)
+    if (chosen := CORPORA.get(corpus)) is None:
         raise InputError(f"There is no corpus “{corpus}”. Choose {' or '.join(CORPORA)}.")
-    chosen = CORPORA[corpus]
-    path = chosen.path.format(code)
     return Offer(
-        title=f"fastText vectors for {_language(code)} ({chosen.title}), first {max_words:,} words",
-        url=_url(path),
-        file_name=path.rpartition("/")[2].removesuffix(".gz"),
+        title=f"fastText vectors for {_language(code)} ({chosen.title}), first {words:,} words",
+        url=_url(chosen.path.format(code)),
         licence=VECTORS_LICENCE,
-        download_bytes=max_words * chosen.sent_per_word,
-        stored_bytes=max_words * chosen.stored_per_word,
+        download_bytes=words * chosen.sent_per_word,
+        stored_bytes=words * chosen.stored_per_word,
+        words=words,
+        is_papers_vectors=corpus == "wiki" and words >= limits.DEFAULT_WORDS,
     )
 
 
 def dictionary_offer(source: str, target: str, split: str) -> Offer:
-    """Describe the download of a MUSE dictionary. Nothing is requested."""
-    if split not in SPLITS:
+    """Describe the download of one of a MUSE dictionary's `SPLITS`."""
+    if (chosen := SPLITS.get(split)) is None:
         raise InputError(f"There is no split “{split}”. Choose one of {', '.join(SPLITS)}.")
-    chosen = SPLITS[split]
-    file_name = f"{source}-{target}{chosen.suffix}"
-    return Offer(
-        title=f"MUSE dictionary from {_language(source)} to {_language(target)}, {chosen.title}",
-        url=_url(f"arrival/dictionaries/{file_name}"),
-        file_name=file_name,
-        licence=DICTIONARY_LICENCE,
-        download_bytes=chosen.size,
-        stored_bytes=chosen.size,
-    )
+    title = f"MUSE dictionary from {_language(source)} to {_language(target)}, {chosen.title}"
+    url = _url(f"arrival/dictionaries/{source}-{target}{chosen.suffix}")
+    return Offer(title, url, DICTIONARY_LICENCE, chosen.size, chosen.size)
 
 
 def _language(code: str) -> str:

@@ -12,7 +12,6 @@ import numpy as np
 
 from bli_core.arrays import Floats
 from bli_core.errors import InputError
-from bli_core.inputs.text_guard import guarded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +22,11 @@ MAX_SHEET_ROWS = 1_048_576
 _FIELD_BREAK = re.compile(r"[ \t\r\n]")
 # What XML cannot hold, and an underscore that would be taken for the start of an escape.
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+# Formulas, and numbers that would be rewritten (007, 1e5, 1/2, 1.50), unlike 2024.
+# Leading apostrophes are part of the pattern, so that the guard can always be taken off again.
+_AT_RISK = re.compile(
+    r"'*(?:[=+\-@\t\r].+|(?!(?:0|[1-9]\d{0,10})\Z)\.?\d[\d.,:/%eE+\-]*)", re.DOTALL | re.ASCII
+)
 
 
 def write_word2vec(words: Sequence[str], matrix: Floats, file: BinaryIO) -> None:
@@ -61,6 +65,16 @@ def table_bytes(
 def frame_bytes(frame: "pd.DataFrame", format: TableFormat) -> bytes:
     cells = frame.astype(object).where(frame.notna(), None)
     return table_bytes(list(frame.columns), cells.itertuples(index=False, name=None), format)
+
+
+def guarded(word: str) -> str:
+    """With an apostrophe, if a spreadsheet would evaluate the word in a CSV or TSV file."""
+    return f"'{word}" if _AT_RISK.fullmatch(word) else word
+
+
+def unguarded(cell: str) -> str:
+    """The word that `guarded` was given."""
+    return cell[1:] if cell.startswith("'") and _AT_RISK.fullmatch(cell[1:]) else cell
 
 
 def _without_spaces(words: Sequence[str]) -> Iterator[str]:

@@ -60,15 +60,6 @@ def require_word_count(max_words: int) -> None:
         )
 
 
-def require_dimension(dimension: int, name: str) -> None:
-    """Refuse a file whose vectors are too long."""
-    if dimension > MAX_DIMENSION:
-        raise InputError(
-            f"{name} has {dimension:,} dimensions, and the limit is {MAX_DIMENSION:,}. "
-            "Reduce them first, for example with PCA."
-        )
-
-
 def line_too_long(name: str, line: int) -> InputError:
     """The error for a line past `MAX_LINE_BYTES`."""
     return InputError(

@@ -6,8 +6,7 @@ from typing import Any
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.notes import excerpt
-from bli_core.inputs.vector_files import ALPHABETICAL
-from bli_core.inputs.vectors import Vectors
+from bli_core.inputs.vectors import ALPHABETICAL, Vectors
 
 _EXAMPLES = 5
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -17,23 +17,9 @@ T = TypeVar("T")
 SPACE = " "
 PADDING = " \t"
 MAX_COLUMNS = 100
-# In order of preference. The longer ones are what people type between a word and its translation.
-_SEPARATORS = (
-    "\t",
-    ";",
-    " ||| ",
-    "|",
-    " = ",
-    " -> ",
-    " → ",
-    " - ",
-    " – ",
-    ": ",
-    ",",
-    "=",
-    ":",
-    "，",
-)
+# What people type between a word and its translation.
+_TYPED = (" = ", " -> ", " → ", " - ", " – ", ": ")
+_SEPARATORS = ("\t", ";", " ||| ", "|", *_TYPED, ",", "=", ":", "，")  # In order of preference.
 _BLANKS = re.compile(r"[ \t]+")
 _GAP = re.compile(r"[ \t]{2,}|\t")
 _SAMPLE_LINES = 500
@@ -56,7 +42,7 @@ class Row(NamedTuple):
 class Table:
     """The rows that are not blank. A workbook has no separator.
 
-    Only a format that names its fields has `titles`, and among them its `usual_columns`.
+    `titles` are a header's, or those of a format that names its fields and its `usual_columns`.
     """
 
     rows: list[Row]
@@ -116,8 +102,7 @@ def split_lines(text: str, name: str) -> list[str]:
 def split_table(lines: list[str], separator: str | None = None, first: int = 0) -> Table:
     """The lines from `first` on, split at `separator` or at the one that most of them use."""
     separator = separator or _choose_separator(lines[first:])
-    rows = []
-    index = first
+    rows, index = [], first
     while index < len(lines):
         cells, used = _split_record(lines, index, separator)
         rows.append(Row(index + 1, cells, lines[index]))
@@ -177,16 +162,13 @@ def _split_record(lines: list[str], index: int, separator: str) -> tuple[list[st
     return cells, 1
 
 
-def _unquote(lines: Sequence[str], separator: str) -> list[str] | None:
+def _unquote(lines: list[str], separator: str) -> list[str] | None:
     if len(separator) > 1:
         return None
     # Padding after a closing quote is not CSV, but people type it.
     padded_quote = rf'(?<=[^ {re.escape(separator)}]") +(?={re.escape(separator)}|$)'
     for attempt in (lines, (re.sub(padded_quote, "", line) for line in lines)):
-        try:
-            return next(
-                csv.reader(attempt, delimiter=separator, skipinitialspace=True, strict=True)
-            )
-        except csv.Error:
-            continue
+        reader = csv.reader(attempt, delimiter=separator, skipinitialspace=True, strict=True)
+        with suppress(csv.Error):
+            return next(reader)
     return None

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from bli_core.errors import InputError
-from bli_core.inputs.cells import translations
 from bli_core.inputs.dictionary import Dictionary, Pair
+from bli_core.inputs.dictionary_files import translations
 from bli_core.inputs.notes import Notes
 from bli_core.inputs.vectors import Vectors
 

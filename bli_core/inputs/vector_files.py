@@ -1,34 +1,27 @@
 """Reading a vector file: fastText, word2vec or GloVe text, or word2vec binary."""
 
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from bli_core.arrays import Floats
 from bli_core.errors import InputError
 from bli_core.inputs import limits
-from bli_core.inputs.foreign_formats import UTF16_MARKS, refuse_foreign_format
-from bli_core.inputs.notes import EXAMPLES, excerpt
-from bli_core.inputs.spelling import caseless
+from bli_core.inputs.file_formats import VectorLayout, require_layout, resembles_vectors
+from bli_core.inputs.notes import EXAMPLES, Notes, excerpt
+from bli_core.inputs.spelling import WORD_START, caseless, composed
 from bli_core.inputs.unpacking import is_workbook, open_content
-from bli_core.inputs.vector_binary import read_binary
-from bli_core.inputs.vector_collector import VectorCollector
-from bli_core.inputs.vector_layout import (
-    VectorLayout,
-    find_layout,
-    lacks_words,
-    not_vectors,
-    resembles_vectors,
-)
-from bli_core.inputs.vector_text import read_text
-from bli_core.inputs.vectors import SORT_BY_FREQUENCY, Vectors, alphabet_cut
-from bli_core.inputs.word_index import WORD_START
+from bli_core.inputs.vector_rows import BLANK, binary_batches, text_batches
+from bli_core.inputs.vectors import ALPHABETICAL, Vectors, alphabet_cut, usable_rows
 from bli_core.progress import Progress, silent
 
-ALPHABETICAL = (
-    "The words are in alphabetical order. Most methods take the first words for the most frequent, "
-    f"and do far worse if they are not. {SORT_BY_FREQUENCY}"
-)
+_UNDECODABLE = "Words skipped because they are not UTF-8"
+_ENTITIES = "Wikipedia2Vec's entities left out, since they are articles and not words"
+_BYTES_PER_WORD = 200  # The string and its entries in the look-up tables.
+_FEW_LINES = 5
+_FEW_SHARE = 0.01
 
 
 def read_vectors(
@@ -48,25 +41,24 @@ def read_vectors(
         )
     progress(0.0, f"Reading {name}")
     with open_content(path, limits.MAX_VECTOR_BYTES) as content:
-        layout = _require_layout(content.start, name)
+        layout = require_layout(content.start, name)
         blocks = chain([content.start[len(layout.header) :]], content.rest)
-        unit = "entry" if layout.binary else "line"
-        collector = VectorCollector(name, layout.dimension, max_words, unit)
-        batches = (
-            read_binary(collector, blocks)
-            if layout.binary
-            else read_text(collector, blocks, layout.header.count(b"\n") + 1)
-        )
-        for _ in batches:
-            _require_few_skipped(collector)
+        kept = _Collector(name, layout, max_words)
+        if layout.binary:
+            batches = binary_batches(name, blocks, layout.dimension, kept.wanted)
+        else:
+            batches = text_batches(name, blocks, layout, kept.wanted, kept.notes)
+        for batch in batches:
+            kept.add(*batch)
             # Estimated from the bytes read so far, since a header's count may be wrong.
-            share = min(1.0, max(len(collector) / max_words, content.share_read()))
-            collector.expect(round(len(collector) / share))
-            progress(share, f"Reading {name}: {len(collector):,} words")
-    _remark_on_length(collector, layout)
-    vectors = collector.finish()
+            share = min(1.0, max(len(kept) / max_words, content.share_read()))
+            kept.expect(round(len(kept) / share))
+            progress(share, f"Reading {name}: {len(kept):,} words")
+            if not kept.wanted():
+                break
+    vectors = kept.finish()
     if vectors.alphabetical:
-        if not collector.words_wanted and layout.stated_words != collector.rows_seen:
+        if not kept.wanted() and layout.stated_words != kept.rows_seen:
             raise alphabet_cut(vectors)
         vectors = vectors.named(name, (ALPHABETICAL, *vectors.notes))
     return _without_word_endings(vectors)
@@ -77,32 +69,91 @@ def holds_vectors(path: Path) -> bool:
     if is_workbook(path):
         return False
     with open_content(path, limits.MAX_VECTOR_BYTES) as content:
-        start = content.start
-    if start.startswith(UTF16_MARKS):
-        start = start.decode("utf-16", "replace").encode()
-    return find_layout(start) is not None or resembles_vectors(start)
+        return resembles_vectors(content.start)
 
 
-def _require_layout(start: bytes, name: str) -> VectorLayout:
-    if b"\r" in start.strip() and b"\n" not in start:
-        refuse_foreign_format(start, name)
-        raise InputError(f"{name} has old Mac line ends (CR). Save it with LF or CRLF line ends.")
-    layout = find_layout(start)
-    if layout is None:
-        refuse_foreign_format(start, name)
-        raise not_vectors(start, name)
-    if lacks_words(start, layout):
-        raise InputError(
-            f"The rows of {name} have numbers but no words. Put each word of its word list before "
-            "its row, as this command does: paste words.txt vectors.tsv > joined.vec"
+class _Collector:
+    """Keeps the usable rows of distinct words, and counts the others in its notes."""
+
+    def __init__(self, name: str, layout: VectorLayout, max_words: int) -> None:
+        self.notes = Notes("entry" if layout.binary else "line")
+        self.rows_seen = 0
+        self.name, self.layout = name, layout
+        self._max_words = self._expected = max_words
+        self._words: dict[str, str] = {}
+        self._matrix = np.empty((0, layout.dimension), np.float32)
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def wanted(self) -> int:
+        return self._max_words - len(self)
+
+    def add(self, lines: Sequence[int], words: Sequence[bytes], rows: Floats) -> None:
+        start = len(self)
+        kept = list(map(self._keep, lines, words, usable_rows(rows).tolist()))
+        if len(self) > len(self._matrix):
+            spare = min(len(self) // 4, max(self._expected - len(self), len(self) // 50))
+            self._resize(min(self._max_words, len(self) + spare))
+        self._matrix[start : len(self)] = rows if all(kept) else rows[kept]
+        self.rows_seen += len(words)
+        skipped = self.notes.counts[BLANK] + self.rows_seen - len(self)
+        if skipped - self.notes.counts[_ENTITIES] > limits.MAX_SKIPPED_LINES:
+            raise InputError(
+                f"{self.name} has more than {limits.MAX_SKIPPED_LINES:,} unusable lines. "
+                f"{' '.join(self.notes.sentences())} Remove them first."
+            )
+
+    def expect(self, words: int) -> None:
+        """Plan for about this many words in all, and refuse now if they will not fit."""
+        self._expected = words
+        each = 4 * self.layout.dimension + _BYTES_PER_WORD
+        fitting = len(self) + int(0.8 * limits.free_memory() / each)
+        limits.require_memory(
+            (words - len(self)) * each,
+            f"Reading {words:,} words of {self.name}",
+            f"About {fitting:,} words would fit.",
         )
-    if layout.header and (stated := int(layout.header.split()[1])) != layout.dimension:
-        raise InputError(
-            f"{name}: the header says {stated:,} dimensions, but the lines hold "
-            f"{layout.dimension:,} numbers. Mend or delete the header."
-        )
-    limits.require_dimension(layout.dimension, name)
-    return layout
+
+    def finish(self) -> Vectors:
+        name, notes = self.name, self.notes
+        stated, seen = self.layout.stated_words, self.rows_seen
+        if self.wanted() and stated not in (None, seen):
+            notes.remark(f"The header says {stated:,} words, but the file has {seen:,}.")
+        elif stated != seen and not self.wanted():
+            more = f"; the header says {stated:,}" if stated and stated > seen else ""
+            notes.remark(f"Reading stopped at the first {len(self):,} words{more}.")
+        if notes.counts[_UNDECODABLE] > max(_FEW_LINES, _FEW_SHARE * seen):
+            examples = notes.sentence(_UNDECODABLE)
+            raise InputError(f"{name} is not UTF-8 text. {examples} Save it as UTF-8.")
+        if not self._words:
+            raise InputError(" ".join((f"{name} has no usable vectors.", *notes.sentences())))
+        self._resize(len(self))
+        return Vectors.unchecked(name, tuple(self._words.values()), self._matrix, notes.sentences())
+
+    def _keep(self, line: int, raw: bytes, usable: bool) -> bool:
+        try:
+            word = raw.decode()
+        except UnicodeDecodeError:
+            self.notes.count(_UNDECODABLE, line, raw.decode(errors="replace"))
+            return False
+        key = composed(word)
+        if not word:
+            self.notes.count("Vectors without a word skipped", line)
+        elif word.startswith("ENTITY/"):
+            self.notes.count(_ENTITIES, line, word)
+        elif key in self._words:
+            self.notes.count("Repeated words skipped, the first kept", line, word)
+        elif not usable:
+            self.notes.count("All-zero or non-finite vectors dropped", line, word)
+        else:
+            self._words[key] = word
+            return True
+        return False
+
+    def _resize(self, rows: int) -> None:
+        # In place, so that the matrix is never held twice. No view of it outlives a statement.
+        self._matrix.resize((rows, self.layout.dimension), refcheck=False)
 
 
 def _without_word_endings(vectors: Vectors) -> Vectors:
@@ -116,24 +167,3 @@ def _without_word_endings(vectors: Vectors) -> Vectors:
     examples = "; ".join(excerpt(vectors.words[row]) for row in np.flatnonzero(~kept)[:EXAMPLES])
     note = f"Word pieces left out, since a whole word is spelled so: {sum(~kept):,} ({examples})."
     return vectors.take(np.flatnonzero(kept)).named(vectors.name, (*vectors.notes, note))
-
-
-def _require_few_skipped(collector: VectorCollector) -> None:
-    if collector.lines_skipped > limits.MAX_SKIPPED_LINES:
-        raise InputError(
-            f"{collector.name} has more than {limits.MAX_SKIPPED_LINES:,} unusable lines. "
-            f"{' '.join(collector.notes.sentences())} Remove them first."
-        )
-
-
-def _remark_on_length(collector: VectorCollector, layout: VectorLayout) -> None:
-    stated, seen = layout.stated_words, collector.rows_seen
-    if collector.words_wanted:
-        if stated not in (None, seen):
-            collector.notes.remark(f"The header says {stated:,} words, but the file has {seen:,}.")
-    elif stated is None or stated < seen:
-        collector.notes.remark(f"Reading stopped at the first {len(collector):,} words.")
-    elif stated > seen:
-        collector.notes.remark(
-            f"Reading stopped at the first {len(collector):,} words; the header says {stated:,}."
-        )

@@ -14,10 +14,13 @@ from bli_core.arrays import Floats, Indices, Mask
 from bli_core.errors import InputError
 from bli_core.inputs.file_names import readable
 from bli_core.inputs.notes import excerpt
-from bli_core.inputs.spelling import caseless
-from bli_core.inputs.word_index import WordIndex
+from bli_core.inputs.spelling import WordIndex, caseless
 
-SORT_BY_FREQUENCY = "Sort the rows by frequency, the commonest word first (see docs/files.md)."
+_SORT_BY_FREQUENCY = "Sort the rows by frequency, the commonest word first (see docs/files.md)."
+ALPHABETICAL = (
+    "The words are in alphabetical order. Most methods take the first words for the most frequent, "
+    f"and do far worse if they are not. {_SORT_BY_FREQUENCY}"
+)
 _ORDER_SAMPLE = 200
 _FEWEST_ORDERED = 20
 
@@ -129,7 +132,7 @@ def alphabet_cut(kept: Vectors) -> InputError:
     """The error for keeping only the first words of an alphabetical vocabulary."""
     return InputError(
         f"{kept.name} is in alphabetical order, so its first {len(kept):,} words would lose every "
-        f"word after {excerpt(kept.words[-1])}. {SORT_BY_FREQUENCY} Or use all of its words."
+        f"word after {excerpt(kept.words[-1])}. {_SORT_BY_FREQUENCY} Or use all of its words."
     )
 
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from bli_core.inputs.dictionary import Pair
+from bli_core.inputs.spelling import BY_HEADWORD
 from bli_core.inputs.vectors import Vectors
-from bli_core.inputs.word_index import BY_HEADWORD
 
 Kind: TypeAlias = Literal["seeds", "accept", "reject", "correct", "withdraw"]
 Ruling: TypeAlias = Literal["seed", "accepted", "corrected", "rejected"]

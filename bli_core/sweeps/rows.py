@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from bli_core.inputs.exports import table_bytes
-from bli_core.inputs.text_guard import unguarded
+from bli_core.inputs.exports import table_bytes, unguarded
 
 if TYPE_CHECKING:
     import pandas as pd

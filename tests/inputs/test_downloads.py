@@ -12,9 +12,10 @@ import numpy as np
 import pytest
 
 from bli_app.commands import download as command
-from bli_core.downloading import download_dictionary, download_vectors
+from bli_core import downloading
+from bli_core.downloading import download
 from bli_core.errors import InputError
-from bli_core.inputs import downloads, fetching
+from bli_core.inputs import downloads
 from bli_core.inputs.languages import LANGUAGES
 
 # Large enough that half of it, packed, fills gzip's read buffer.
@@ -29,9 +30,9 @@ FILES = {
     "/arrival/dictionaries/en-de.0-5000.txt": PAIRS,
 }
 DOWNLOADS = {
-    "wiki": lambda path: download_vectors("de", "wiki", 1000, path),
-    "crawl": lambda path: download_vectors("de", "crawl", 1000, path),
-    "dictionary": lambda path: download_dictionary("en", "de", "train", path),
+    "wiki": lambda path: download(downloads.vectors_offer("de", "wiki", 1000), path),
+    "crawl": lambda path: download(downloads.vectors_offer("de", "crawl", 1000), path),
+    "dictionary": lambda path: download(downloads.dictionary_offer("en", "de", "train"), path),
 }
 
 
@@ -78,7 +79,7 @@ def run(*words):
 @pytest.mark.parametrize("corpus", ["wiki", "crawl"])
 def test_first_words_arrive_without_waiting_for_the_rest(server, tmp_path, corpus):
     server.fault = "stall"
-    assert download_vectors("de", corpus, 10, tmp_path / "de.vec") == 10
+    assert download(downloads.vectors_offer("de", corpus, 10), tmp_path / "de.vec") == 10
     model = pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format(
         str(tmp_path / "de.vec")
     )
@@ -101,7 +102,7 @@ def test_certifi_says_which_servers_are_trusted(server, tmp_path, monkeypatch):
 
 
 def test_small_language_is_saved_whole(tmp_path):
-    assert download_vectors("de", "crawl", 5000, tmp_path / "de.vec") == 1000
+    assert download(downloads.vectors_offer("de", "crawl", 5000), tmp_path / "de.vec") == 1000
     assert (tmp_path / "de.vec").read_bytes() == VECTORS
 
 
@@ -121,7 +122,7 @@ def test_small_language_is_saved_whole(tmp_path):
 def test_failure_says_why_and_changes_nothing(server, tmp_path, monkeypatch, kind, fault, message):
     server.fault = fault
     if fault == "stall":
-        monkeypatch.setattr(fetching, "TIMEOUT_SECONDS", 0.3)
+        monkeypatch.setattr(downloading, "TIMEOUT_SECONDS", 0.3)
     (tmp_path / "earlier").write_text("kept")
     with pytest.raises(InputError, match=message):
         DOWNLOADS[kind](tmp_path / "earlier")
@@ -141,15 +142,15 @@ def test_interruption_leaves_nothing(tmp_path):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        download_vectors("de", "wiki", 1000, tmp_path / "de.vec", interrupt)
+        download(downloads.vectors_offer("de", "wiki", 1000), tmp_path / "de.vec", interrupt)
     assert not list(tmp_path.iterdir())
 
 
 def test_any_well_formed_code_is_tried(tmp_path):
     with pytest.raises(InputError, match=r"wiki\.zh_min_nan\.vec.*404"):
-        download_vectors("zh_min_nan", "wiki", 10, tmp_path / "out")
+        download(downloads.vectors_offer("zh_min_nan", "wiki", 10), tmp_path / "out")
     with pytest.raises(InputError, match="not a language code"):
-        download_vectors("../de", "wiki", 10, tmp_path / "out")
+        download(downloads.vectors_offer("../de", "wiki", 10), tmp_path / "out")
 
 
 def test_catalogue(capsys):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from bli_core.errors import InputError
-from bli_core.inputs import limits, unpacking, vector_text
+from bli_core.inputs import limits, unpacking, vector_rows
 from bli_core.inputs.vector_files import holds_vectors, read_vectors
 
 ROWS = b"cat 1 2 3\ndog 4 5 6\nbird 7 8 9\n"
@@ -19,7 +19,7 @@ CLEAN = b"3 3\n" + ROWS
 def read(request, tmp_path, monkeypatch):
     """Read bytes as a file, once with each of the two text parsers."""
     if request.param == "compiled":
-        monkeypatch.setattr(vector_text, "COMPILED_FROM_BYTES", 0)
+        monkeypatch.setattr(vector_rows, "COMPILED_FROM_BYTES", 0)
 
     def read(content, **options):
         path = tmp_path / "words.vec"

@@ -13,6 +13,7 @@ from bli_app.server.launch import server_config
 from bli_app.server.tasks import TaskChoice
 from bli_core import InputError, SavedRuns, run_method, write_run
 from bli_core.evaluation.task import Recipe
+from bli_core.inputs.downloads import dictionary_offer, vectors_offer
 from bli_core.storage import workspace as workspaces
 from bli_core.storage.database import to_json
 from bli_core.storage.workspace import Workspace
@@ -71,9 +72,10 @@ def test_only_the_owner_is_told_the_path_that_could_not_be_written(own_home):
 def test_a_visitor_starts_no_download(monkeypatch):
     monkeypatch.setattr(downloading, "DOWNLOADS", None)
     with pytest.raises(InputError, match="cannot start downloads"):
-        downloading.submit_language(Workspace("ann"), "ann", "de", "wiki", 10)
+        downloading.submit_download(Workspace("ann"), "ann", vectors_offer("de", "wiki", 10))
+    offer = dictionary_offer("en", "de", "train")
     with pytest.raises(InputError, match="cannot start downloads"):
-        downloading.submit_dictionary(Workspace("ann"), "ann", ("en", "de"), "train", ("en", "de"))
+        downloading.submit_download(Workspace("ann"), "ann", offer, "en", "de")
 
 
 @pytest.mark.parametrize("name", ["../../up.vec", "C:\\files\\a.vec", "..", "a\0b", "語" * 300])

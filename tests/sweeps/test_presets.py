@@ -12,8 +12,7 @@ from planted import planted_languages
 from sweep_inputs import write_pairs, write_vectors
 
 from bli_app.cli import main
-from bli_core import Dictionary, InputError, run_sweep
-from bli_core.downloading import download_dictionary, download_vectors
+from bli_core import Dictionary, InputError, downloading, run_sweep
 from bli_core.inputs import downloads
 from bli_core.inputs.vector_files import read_vectors
 from bli_core.storage import paper_files
@@ -85,10 +84,12 @@ def download(tmp_path, publisher):
     def download(code="bn", test=True, words=200_000):
         lookalikes(publisher, code)
         for each in ("en", code):
-            download_vectors(each, "wiki", words, tmp_path / f"wiki.{each}.vec")
+            downloading.download(
+                downloads.vectors_offer(each, "wiki", words), tmp_path / f"wiki.{each}.vec"
+            )
         for split in ("train", "test")[: 1 + test]:
             name = downloads.dictionary_offer("en", code, split).file_name
-            download_dictionary("en", code, split, tmp_path / name)
+            downloading.download(downloads.dictionary_offer("en", code, split), tmp_path / name)
         return PaperFiles(Workspace(), tmp_path)
 
     return download

@@ -1,12 +1,11 @@
 """Downloading fastText's vectors and MUSE's dictionaries."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from bli_app.sections.data.drafts import KEPT
-from bli_app.server import downloading
+from bli_app.server.downloading import best_match, submit_download
 from bli_app.server.jobs import Job
 from bli_app.ui import session
 from bli_app.ui.exploring import explore_dictionary
@@ -51,14 +50,9 @@ def _draw_vectors() -> None:
         "Corpus", corpora, 0, lambda name: corpora[name].title, key="fasttext-corpus", **KEPT
     )
     words = right.number_input("Words", 2, DEFAULT_WORDS, 50_000, 10_000, key="fasttext-n", **KEPT)
-    _draw_offer(downloads.vectors_offer(code, corpus, words))
-    start = partial(
-        downloading.submit_language, session.workspace(), session.visitor(), code, corpus, words
-    )
-    if name := _draw_download("fasttext", start):
-        st.success(
-            plain(f"Added {name}. It can be explored once a dictionary joins it to another.")
-        )
+    if name := _draw_download("fasttext", downloads.vectors_offer(code, corpus, words)):
+        next_step = "It can be explored once a dictionary joins it to another."
+        st.success(plain(f"Added {name}. {next_step}"))
 
 
 def _draw_pairs() -> None:
@@ -80,26 +74,21 @@ def _draw_pairs() -> None:
 
     languages = []
     for code, area in zip(codes, st.columns(2, gap="xsmall"), strict=True):
-        match = downloading.best_match(workspace, code)
-        languages.append(
-            area.selectbox(
-                f"{_language(code)} vectors",
-                names,
-                None if match is None else list(names).index(match),
-                names.__getitem__,
-                # A new key when a better match arrives, so that it is chosen.
-                key=f"muse-vectors-{code}-{match}",
-                placeholder="Download them first",
-                **KEPT,
-            )
+        match = best_match(workspace, code)
+        chosen = area.selectbox(
+            f"{_language(code)} vectors",
+            names,
+            None if match is None else list(names).index(match),
+            names.__getitem__,
+            # A new key when a better match arrives, so that it is chosen.
+            key=f"muse-vectors-{code}-{match}",
+            placeholder="Download them first",
+            **KEPT,
         )
-    source, target = languages
-    _draw_offer(downloads.dictionary_offer(codes[0], codes[1], split))
-    start = None
-    if source and target and source != target:
-        choice = (codes, split, (source, target))
-        start = partial(downloading.submit_dictionary, workspace, session.visitor(), *choice)
-    if (name := _draw_download("muse", start)) in workspace.added_dictionaries():
+        languages.append(chosen)
+    offer = downloads.dictionary_offer(codes[0], codes[1], split)
+    name = _draw_download("muse", offer, *filter(None, languages))
+    if name in workspace.added_dictionaries():
         st.success(plain(f"Added {name}."))
         st.button(
             "Explore",
@@ -111,23 +100,22 @@ def _draw_pairs() -> None:
         )
 
 
-def _draw_offer(offer: downloads.Offer) -> None:
+def _draw_download(kind: str, offer: downloads.Offer, *languages: str) -> str | None:
+    """The terms, then the button or the progress. Returns the name of what was last added."""
     st.markdown(
         f":gray[Licence:] {plain(offer.licence)}  \n"
         f":gray[Size:] about {format_size(offer.download_bytes)} to download  \n"
         f":gray[From:] {plain(offer.url)}"
     )
-
-
-def _draw_download(kind: str, start: Callable[[], Job] | None) -> str | None:
-    """The button, or the progress. Returns the name of what the last download added."""
     state, key = st.session_state, f"{kind}-job"
+    ready = bool(offer.words) or len(set(languages)) == 2
     area = st.empty()
     job: Job | None = state.get(key)
     if job is None or job.finished.is_set():
         button = partial(area.button, "Download and add", icon=":material/download:")
-        if button(key=f"{kind}-start", disabled=not start) and start:
-            job = state[key] = start()
+        if button(key=f"{kind}-start", disabled=not ready) and ready:
+            workspace, visitor = session.workspace(), session.visitor()
+            job = state[key] = submit_download(workspace, visitor, offer, *languages)
     if job is None:
         return None
     if not job.finished.is_set():

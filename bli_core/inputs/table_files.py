@@ -1,9 +1,20 @@
-"""Text in which a program says what its fields are: Anki's exports and Toolbox's lexicons."""
+"""A dictionary's file as a table: a workbook, plain text, an Anki export or a Toolbox lexicon."""
 
 import html
 import re
+from pathlib import Path
 
+from bli_core.errors import InputError
+from bli_core.inputs import limits
+from bli_core.inputs.dictionary import OpenQuestion
+from bli_core.inputs.file_formats import (
+    SAVE_AS_UTF8,
+    UTF16_MARKS,
+    find_layout,
+    refuse_foreign_format,
+)
 from bli_core.inputs.text_tables import Row, Table, split_lines, split_table
+from bli_core.inputs.unpacking import is_workbook, open_content
 
 _ANKI_SETTING = re.compile(
     r"#(separator|html|columns|if matches|(?:tags|notetype|deck|guid)(?: column)?):(.*)"
@@ -16,7 +27,39 @@ _ANKI_SEPARATORS = {
     "colon": ":",
     "space": " ",
 }
-_FIELD = re.compile(r"\\(\w+)(?:[ \t]+(.*))?")
+_TOOLBOX_FIELD = re.compile(r"\\(\w+)(?:[ \t]+(.*))?")
+
+
+def read_table(path: Path, encoding: str | None = None) -> Table:
+    if is_workbook(path):
+        from bli_core.inputs.workbooks import read_workbook  # openpyxl is slow to import.
+
+        return read_workbook(path)
+    name = path.name
+    with open_content(path, limits.MAX_DICTIONARY_BYTES) as content:
+        start = content.start
+        if start.startswith(UTF16_MARKS):
+            encoding = encoding or "utf-16"
+        else:
+            refuse_foreign_format(start, name)
+        if find_layout(start):
+            raise InputError(
+                f"{name} holds vectors, not a dictionary. "
+                "Give a file with a word and its translation on each line."
+            )
+        data = b"".join([start, *content.rest])
+    encoding = encoding or "UTF-8"
+    try:
+        text = data.decode(encoding)
+    except LookupError as error:
+        raise InputError(f"There is no encoding named {encoding}. Try cp1252.") from error
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        fault = f"{name}, line {line:,}: not {encoding} text. It may be in an older code page."
+        raise OpenQuestion(f"{fault} {SAVE_AS_UTF8}", "encoding") from error
+    if "\0" in text:
+        raise OpenQuestion(f"{name} is binary, or not {encoding} text. {SAVE_AS_UTF8}", "encoding")
+    return text_table(text, name)
 
 
 def text_table(text: str, name: str) -> Table:
@@ -58,7 +101,7 @@ def _toolbox_table(lines: list[str]) -> Table:
     r"""A column for each marker, and a row for each entry, subentry and further gloss."""
     records: list[tuple[int, dict[str, str]]] = []
     for number, line in enumerate(lines, 1):
-        if not (field := _FIELD.fullmatch(line.rstrip())):
+        if not (field := _TOOLBOX_FIELD.fullmatch(line.rstrip())):
             continue
         marker, value = field[1], field[2] or ""
         if marker in ("lx", "se"):
