@@ -3,13 +3,9 @@
 import streamlit as st
 
 from bli_app.sections.answers import explain_fitted_space
+from bli_app.sections.asymmetry.all_words import draw_hubs, draw_mutual_pairs, draw_neighbourhoods
 from bli_app.sections.asymmetry.reranking import draw_reranking
 from bli_app.sections.asymmetry.round_trip import draw_round_trip
-from bli_app.sections.asymmetry.vocabulary_asymmetry import (
-    draw_hubs,
-    draw_mutual_pairs,
-    draw_neighbourhoods,
-)
 from bli_app.ui import session
 from bli_app.ui.run_facts import page_title, pick_run
 from bli_app.ui.widgets import sections

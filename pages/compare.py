@@ -5,12 +5,11 @@ import streamlit as st
 from bli_app import tables
 from bli_app.figures.scores import accuracy_bars, time_bars
 from bli_app.sections.run_downloads import draw_run_downloads
-from bli_app.server.memo import memoised
 from bli_app.ui import session
 from bli_app.ui.controls import PROTOCOLS
 from bli_app.ui.run_facts import page_title, pick_run
 from bli_app.ui.widgets import chart, heading, linked, notes, table
-from bli_core.evaluation.report import summarise
+from bli_core import summarise
 
 view = session.view()
 task, runs = view.task, view.runs
@@ -36,7 +35,7 @@ remarks += [
 ]
 notes(remarks)
 
-translations = memoised(tables.translation_table)(runs)
+translations = tables.answer_table(runs, with_verdicts=True)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     about = st.container()
     text = st.text_input(

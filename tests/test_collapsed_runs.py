@@ -39,7 +39,7 @@ def test_the_bars_and_tables_mark_only_the_collapsed_run():
     runs = {name: run_method(task, name) for name in ("procrustes", "goat")}
     marked = ["procrustes (collapsed)", "goat"]
     assert list(tables.score_table(runs)["Method"][:2]) == marked
-    assert set(marked) < set(tables.translation_table(runs))
+    assert set(marked) < set(tables.answer_table(runs, with_verdicts=True))
     assert ["collapsed" in text for text in accuracy_bars(runs).data[1].text] == [1, 0, 0]
 
 

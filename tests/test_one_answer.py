@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 from drawn_pages import drawn, figures, printed
 
-from bli_app.sections.asymmetry.vocabulary_asymmetry import BACK_RANK_BINS
-from bli_app.sections.word_tables import method_table, neighbour_table, trip_table
-from bli_app.tables import pair_table
+from bli_app.sections.asymmetry.all_words import BACK_RANK_BINS
+from bli_app.sections.asymmetry.round_trip import trip_table
+from bli_app.sections.errors.word_card import method_table
+from bli_app.sections.spaces.word_map import neighbour_table, pair_table
 from bli_core import Reranking, Retrieval, Settings, load_task, run_method
 from bli_core.analysis.asymmetry import WordTrip, survey, survey_word
 from bli_core.analysis.projection import Frame

@@ -12,7 +12,7 @@ from bli_core.analysis.agreement import Agreement
 from bli_core.analysis.asymmetry import survey, tune
 from bli_core.analysis.error_kinds import error_kinds
 from bli_core.analysis.gold_ranks import gold_ranks
-from bli_core.analysis.hubs import attractions
+from bli_core.analysis.hubs import hubness
 from bli_core.analysis.isomorphism import measure_isomorphism
 from bli_core.analysis.overlap import overlap
 from bli_core.analysis.projection import Frame
@@ -67,7 +67,7 @@ ROWS: dict[str, Row] = {
     "Analysis: round curves": of_run(round_curves, which=1),
     "Analysis: round trips": of_run(lambda run: survey(run, "csls")),
     "Analysis: tuning λ": of_run(tune),
-    "Analysis: hubs": of_run(attractions),
+    "Analysis: hubs": of_run(hubness),
     "Analysis: shared neighbours": of_run(lambda run: overlap(run.task)),
     "Analysis: kinds of error": of_run(error_kinds),
     "Analysis: exact gold ranks": of_run(gold_ranks),

@@ -10,7 +10,7 @@ from bli_app.figures.colours import ACCENT, FAINT, NEUTRAL, RIGHT, WRONG, langua
 from bli_app.figures.labels import bold, clipped, literals
 from bli_app.figures.parts import UNDIMMED, Style, bare_axis, figure, hover, scatter
 from bli_core import Reranking, Task
-from bli_core.analysis.hubs import Attraction
+from bli_core.analysis.hubs import Hubness
 from bli_core.analysis.overlap import Overlap
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.retrieval.round_trips import WEIGHTS
@@ -49,7 +49,7 @@ def outcome_histogram(
 
 
 def hub_bars(
-    task: Task, found: Mapping[str, Attraction], similarity: str, hubs: Indices, chosen: int
+    task: Task, found: Mapping[str, Hubness], similarity: str, hubs: Indices, chosen: int
 ) -> go.Figure:
     """How many words choose each hub, by each similarity. `customdata` is the hub's row."""
     words = [task.target.words[column] for column in hubs]

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from bli_app.ui.widgets import plain
+from bli_core import Run
 from bli_core.evaluation.report import marked
-from bli_core.evaluation.run import Run
 from bli_core.retrieval.settings import LABELS
 
 

@@ -8,9 +8,8 @@ from typing import BinaryIO
 
 import streamlit as st
 
-from bli_core.evaluation.run import Run
+from bli_core import Run, write_run
 from bli_core.storage.run_exports import write_aligned_vectors, write_mapping
-from bli_core.storage.run_files import write_run
 
 RUN_SUFFIX = ".bli"
 _FILES: dict[str, tuple[str, str, Callable[[Run, BinaryIO], None], str]] = {

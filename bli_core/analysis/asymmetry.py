@@ -17,10 +17,11 @@ from bli_core.retrieval.settings import RERANKINGS, SIMILARITIES, Reranking
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Words' round trips by way of their nearest targets, and which of those are right.
+    """The round trips of some words under one similarity.
 
-    `candidates` are the run's own, by rank, and `answers` the trips by way of the first of them.
-    `as_run` is false where the run would have answered otherwise with this similarity.
+    `trips` go through each word's nearest targets, and `right` says which of those are gold.
+    `candidates` are the run's own, by rank, and `answers` the trips through the first of them.
+    `as_run` is false if the run ranks by the other similarity, so that its answers may differ.
     """
 
     trips: RoundTrips
@@ -58,10 +59,7 @@ class Survey:
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """Each test word's first target after a reranking, and whether its first is right.
-
-    `before` is of the nearest target.
-    """
+    """Each word's first target after a reranking, and whether its first was and is right."""
 
     targets: Indices
     before: Mask
@@ -77,7 +75,7 @@ class Effect:
 
 
 def survey(run: Run, similarity: str, progress: Progress = silent) -> Survey:
-    """Of all the test words."""
+    """The round trips of all the test words."""
     return _survey(run, run.task.test_rows, run.result.candidates, similarity, progress)
 
 

@@ -41,10 +41,6 @@ def error_kinds(run: Run) -> Indices:
     return np.select(list(rules.values()), list(rules), Kind.FAR)
 
 
-def kind_counts(kinds: Indices) -> Indices:
-    return np.bincount(kinds, minlength=len(Kind))
-
-
 def times_given(run: Run) -> Indices:
     """For each test word, the number of test words that got its answer."""
     answers = run.result.candidates[:, 0]

@@ -12,39 +12,36 @@ from bli_core.retrieval.settings import SIMILARITIES
 
 
 @dataclass(frozen=True, eq=False)
-class Attraction:
-    """One target for each test word and whether it is right; and each target's count of words."""
+class Hubness:
+    """One target for each test word and whether it is right, and how many words choose each."""
 
     targets: Indices
     right: Mask
     counts: Indices
 
     @classmethod
-    def of(cls, task: Task, targets: Indices) -> "Attraction":
+    def of(cls, task: Task, targets: Indices) -> "Hubness":
         counts = np.bincount(targets, minlength=len(task.target))
         return cls(targets, task.is_gold(task.test_rows, targets), counts)
 
-    def hubs(self, most: int, passed_over: Mask) -> tuple[Indices, Indices]:
-        return largest_hubs(self.counts, most, passed_over)
 
-
-def largest_hubs(counts: Indices, most: int, passed_over: Mask) -> tuple[Indices, Indices]:
-    """The targets that most words choose, and those as large that were `passed_over`.
+def largest_hubs(counts: Indices, most: int, hidden: Mask) -> tuple[Indices, Indices]:
+    """The `most` largest hubs that are not `hidden`, and the hidden ones that are as large.
 
     Of equals, the more frequent comes first.
     """
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    # Where every target is to be passed over, there is no better one to show.
-    passed = passed_over[order] & ~passed_over[order].all()
+    # Where every target is to be hidden, there is no better one to show.
+    passed = hidden[order] & ~hidden[order].all()
     end = np.flatnonzero(~passed)[:most][-1] + 1
     return order[:end][~passed[:end]], order[:end][passed[:end]]
 
 
-def attractions(run: Run, progress: Progress = silent) -> dict[str, Attraction]:
+def hubness(run: Run, progress: Progress = silent) -> dict[str, Hubness]:
     """By similarity, so that one can see what CSLS does to the hubs of cosine."""
     task, found = run.task, {}
     for done, similarity in enumerate(SIMILARITIES):
         progress(done / len(SIMILARITIES), "Finding each word's nearest target")
         nearest = run.space.nearest(task.test_rows, 1, similarity)[0][:, 0]
-        found[similarity] = Attraction.of(task, nearest)
+        found[similarity] = Hubness.of(task, nearest)
     return found

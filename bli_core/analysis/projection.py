@@ -81,12 +81,12 @@ class Frame:
     def placed(self, run: Run | None, layout: Floats) -> Positions:
         """On a `layout` of the landmarks, with every other word amid its nearest landmarks."""
         space = self.before if run is None else run.space
-        rest = _amid(self.before.target[len(layout) :], self.landmarks, layout)
-        source = _amid(space.source, space.target[: len(layout)], layout)
+        rest = _interpolated(self.before.target[len(layout) :], self.landmarks, layout)
+        source = _interpolated(space.source, space.target[: len(layout)], layout)
         return Positions(source, np.concatenate([layout, rest]))
 
 
-def _amid(vectors: Floats, landmarks: Floats, layout: Floats) -> Floats:
+def _interpolated(vectors: Floats, landmarks: Floats, layout: Floats) -> Floats:
     nearest, cosines = top_k(Scores.product(vectors, landmarks), PLACING_NEIGHBOURS)
     weights = np.exp(PLACING_INVERSE_TEMPERATURE * (cosines - cosines[:, :1]))
     weights /= weights.sum(axis=1, keepdims=True)
@@ -115,9 +115,8 @@ class WordPairs:
         answers[tested] = run.result.candidates[:, 0]
         outcomes = np.full(len(rows), "seed", "U5")
         outcomes[tested] = np.where(run.hits[:, 0], "right", "wrong")
-        return cls(
-            rows, np.where(outcomes == "right", answers, pairs[firsts, 1]), answers, outcomes
-        )
+        columns = np.where(outcomes == "right", answers, pairs[firsts, 1])
+        return cls(rows, columns, answers, outcomes)
 
     def sample(self, count: int) -> Indices:
         """Up to `count` places, even over frequency, with a tenth at least for the seeds."""

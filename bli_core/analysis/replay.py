@@ -62,7 +62,7 @@ def _direction(step: Step, gradient: Floats, nodes: Indices) -> Floats:
     return weights
 
 
-def cast_around(
+def watched_pairs(
     run: Run, spaces: tuple[Floats, Floats], row: int, count: int, coarse: CoarseWords
 ) -> Indices:
     """(source, target) pairs to watch: the word, or else its nearest node, and its neighbours.
@@ -71,7 +71,7 @@ def cast_around(
     right answers lie on a diagonal; one that has none among the nodes comes with its match.
     """
     trace, task = trace_of(run), run.task
-    nodes = trace.source_nodes
+    nodes, matches = trace.source_nodes, trace.target_nodes[trace.steps[-1].heaviest_columns]
     answers = np.concatenate([task.gold, task.listed])
     answers = answers[np.isin(answers[:, 0], nodes) & np.isin(answers[:, 1], trace.target_nodes)]
     known = np.isin(nodes, answers[:, 0]) | (nodes == row)
@@ -79,20 +79,16 @@ def cast_around(
     pairs: dict[int, int] = {}
     for node in np.argsort(-closeness)[: 3 * count]:
         listed = answers[answers[:, 0] == nodes[node], 1]
-        column = (
-            listed[0] if len(listed) else trace.target_nodes[trace.steps[-1].heaviest_columns[node]]
-        )
+        column = listed[0] if len(listed) else matches[node]
         if not pairs or not (coarse.source[nodes[node]] or coarse.target[column]):
             pairs.setdefault(int(column), int(nodes[node]))
     return np.array([(source, target) for target, source in pairs.items()][:count])
 
 
-def leading_candidates(
-    replayed: Replay, named: list[int], count: int, passed_over: Mask
-) -> Indices:
+def leading_candidates(replayed: Replay, named: list[int], count: int, hidden: Mask) -> Indices:
     """The `named` targets, and then those that held the most of the first row's mass."""
     mass = replayed.plan[1:, 0]
-    prominence = np.where(passed_over[replayed.columns], 0, mass.max(axis=0) + mass[-1])
+    prominence = np.where(hidden[replayed.columns], 0, mass.max(axis=0) + mass[-1])
     for weight, column in enumerate(reversed(named), 1):
         prominence[replayed.columns == column] = 3 * weight
     best = np.argsort(-prominence, kind="stable")[:count]

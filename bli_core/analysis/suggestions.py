@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bli_core.analysis.coarse_words import CoarseWords
-from bli_core.analysis.translations import translations
+from bli_core.analysis.word_answer import translations
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.evaluation.run import Run
 from bli_core.kernels.mapping import UNIT

@@ -1,16 +1,29 @@
-"""One word's candidates under a run, and the seeds that drew it to them."""
+"""Any source word's translations, its candidates under a run, and the seeds behind those."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from bli_core.analysis.translations import place_in_test
 from bli_core.arrays import Floats, Indices
 from bli_core.evaluation.run import Run
 from bli_core.evaluation.scoring import retrieve
 from bli_core.evaluation.task import Task
 from bli_core.kernels.mapping import Mapping
 from bli_core.progress import Progress, silent
+
+
+def translations(task: Task, row: int) -> Indices:
+    """A word's gold answers; failing those its seed targets; failing those whatever is listed."""
+    for pairs in (task.gold, task.seeds, task.listed):
+        columns: Indices = pairs[pairs[:, 0] == row, 1]
+        if len(columns):
+            break
+    return columns
+
+
+def place_in_test(task: Task, row: int) -> int | None:
+    places = np.flatnonzero(task.test_rows == row)
+    return int(places[0]) if len(places) else None
 
 
 def word_candidates(run: Run, row: int, progress: Progress = silent) -> tuple[Indices, Floats]:
@@ -56,26 +69,16 @@ class Pulls:
         return self.to_word * self.to_targets
 
 
-@dataclass(frozen=True, eq=False)
-class SeedVectors:
-    """Both sides of the seeds, each normalised within its own language."""
+def seed_pulls(
+    task: Task, normalisers: tuple[Mapping, Mapping], row: int, columns: Indices, most: int
+) -> Pulls:
+    """The seeds that pull the word hardest towards any of `columns`, the hardest first.
 
-    normalisers: tuple[Mapping, Mapping]
-    source: Floats
-    target: Floats
-
-    @classmethod
-    def of(cls, task: Task) -> "SeedVectors":
-        source, target = normalisers = task.problem().normalisers
-        rows, columns = task.seeds.T
-        return cls(
-            normalisers, source(task.source.matrix[rows]), target(task.target.matrix[columns])
-        )
-
-    def pulls(self, task: Task, row: int, columns: Indices, most: int) -> Pulls:
-        """The seeds that pull the word hardest towards any of `columns`, the hardest first."""
-        to_word = self.source @ self.normalisers[0](task.source.matrix[[row]])[0]
-        to_targets = self.normalisers[1](task.target.matrix[columns]) @ self.target.T
-        strengths = Pulls(task.seeds, to_word, to_targets).strengths
-        kept = np.argsort(-strengths.max(axis=0), kind="stable")[:most]
-        return Pulls(task.seeds[kept], to_word[kept], to_targets[:, kept])
+    Cosines are taken within each language, after the `normalisers` of `task.problem()`.
+    """
+    source, target = normalisers
+    seed_rows, seed_columns = task.seeds.T
+    to_word = source(task.source.matrix[seed_rows]) @ source(task.source.matrix[[row]])[0]
+    to_targets = target(task.target.matrix[columns]) @ target(task.target.matrix[seed_columns]).T
+    kept = np.argsort(-(to_word * to_targets).max(axis=0), kind="stable")[:most]
+    return Pulls(task.seeds[kept], to_word[kept], to_targets[:, kept])

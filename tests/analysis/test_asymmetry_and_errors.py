@@ -13,10 +13,10 @@ from bli_core.analysis.asymmetry import WordTrip, survey, tune
 from bli_core.analysis.error_kinds import Kind, error_kinds
 from bli_core.analysis.frequency_bands import Bands
 from bli_core.analysis.gold_ranks import gold_ranks
-from bli_core.analysis.hubs import attractions
+from bli_core.analysis.hubs import hubness, largest_hubs
 from bli_core.analysis.overlap import overlap
 from bli_core.analysis.spelling import are_variants
-from bli_core.analysis.word_answer import SeedVectors, holder_of, word_candidates
+from bli_core.analysis.word_answer import holder_of, seed_pulls, word_candidates
 from bli_core.evaluation.tuning import best_retrieval, held_out_run
 
 
@@ -29,10 +29,10 @@ def test_mutual_pairs_and_hubs(run):
     cosines, rows = run.space.source @ run.space.target.T, run.task.test_rows
     nearest = cosines[rows].argmax(axis=1)
     assert (survey(run, "cosine").mutual == (cosines.argmax(axis=0)[nearest] == rows)).all()
-    found = attractions(run)["cosine"]
-    hubs, _ = found.hubs(3, np.zeros(len(found.counts), bool))
+    found = hubness(run)["cosine"]
+    hubs, _ = largest_hubs(found.counts, 3, np.zeros(len(found.counts), bool))
     assert found.counts[hubs].tolist() == sorted(np.bincount(nearest))[:-4:-1]
-    shown, passed = found.hubs(2, np.arange(len(found.counts)) == hubs[1])
+    shown, passed = largest_hubs(found.counts, 2, np.arange(len(found.counts)) == hubs[1])
     assert (shown.tolist(), passed.tolist()) == (hubs[::2].tolist(), [hubs[1]])
 
 
@@ -136,7 +136,7 @@ def test_bands_share_out_the_test_words(run):
 def test_pulls_add_up_to_the_seeds_cross_covariance(run):
     task, (source, target) = run.task, run.task.problem().normalised
     covariance = source[task.seeds[:, 0]].T @ target[task.seeds[:, 1]]
-    pulls = SeedVectors.of(task).pulls(task, 100, np.array([5, 9]), most=25)
+    pulls = seed_pulls(task, task.problem().normalisers, 100, np.array([5, 9]), most=25)
     expected = source[100] @ covariance @ target[[5, 9]].T
     assert pulls.strengths.sum(axis=1) == pytest.approx(expected, abs=1e-5)
     assert (np.diff(pulls.strengths.max(axis=0)) <= 0).all()

@@ -7,7 +7,7 @@ from planted import planted_task
 from benchmarks.dense_reference import dense_steps, hungarian, lightspeed
 from bli_core import Settings, run_method
 from bli_core.analysis.coarse_words import CoarseWords
-from bli_core.analysis.replay import cast_around, leading_candidates, replay
+from bli_core.analysis.replay import leading_candidates, replay, watched_pairs
 from bli_core.analysis.trajectory import (
     gold_objective,
     landscape,
@@ -68,12 +68,14 @@ def test_contours_are_exact_where_the_steps_lie_in_the_plane(task):
 def test_the_cast_starts_with_the_word_and_pairs_each_with_its_translation(task, runs):
     spaces, (row, right) = task.problem().normalised, task.gold[5]
     coarse = CoarseWords.in_task(task)
-    cast = cast_around(runs[1], spaces, row, 10, coarse)
+    cast = watched_pairs(runs[1], spaces, row, 10, coarse)
     assert cast[0].tolist() == [row, right] and task.is_gold(*cast.T).sum() == 10
     replayed = replay(runs[1], spaces, cast[:, 0])
     leading = leading_candidates(replayed, [right], 4, coarse.target)
     assert leading[0] == right and replayed.columns[replayed.plan[-1, 0].argmax()] in leading
-    assert task.seeds[0, 0] not in cast_around(runs[1], spaces, task.seeds[0, 0], 10, coarse)[:, 0]
+    assert (
+        task.seeds[0, 0] not in watched_pairs(runs[1], spaces, task.seeds[0, 0], 10, coarse)[:, 0]
+    )
 
 
 def test_rounds_end_at_the_systems_score(task):

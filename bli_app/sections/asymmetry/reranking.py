@@ -9,24 +9,18 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.asymmetry import weight_curves
 from bli_app.sections.analysing import Points, p_text
 from bli_app.sections.answers import similarity_text
-from bli_app.sections.asymmetry.reranking_controls import (
-    pick_reranking,
-    pick_similarity,
-    set_reranking,
-)
+from bli_app.sections.asymmetry.controls import pick_reranking, pick_similarity, set_reranking
 from bli_app.sections.asymmetry.round_trip import surveyed
-from bli_app.sections.word_tables import answers_of, words_table
-from bli_app.tables import spelled
+from bli_app.tables import answers_of, gold_table, spelled
 from bli_app.ui.session import View
 from bli_app.ui.waiting import on_request
 from bli_app.ui.widgets import chart, counted, heading, table
+from bli_core import Reranking, Retrieval, Run
 from bli_core.analysis.agreement import mcnemar
 from bli_core.analysis.asymmetry import Effect, Survey, tune
 from bli_core.evaluation.report import marked
-from bli_core.evaluation.run import Run
 from bli_core.evaluation.scoring import Score
 from bli_core.evaluation.tuning import HELD_OUT_EVERY
-from bli_core.retrieval.settings import Reranking, Retrieval
 
 # With fewer, one word moves the held-out score by more than the gains that reranking brings.
 FEW_HELD_OUT = 100
@@ -69,9 +63,8 @@ def draw_reranking(view: View, label: str, run: Run, controls: DeltaGenerator) -
         st.caption("Below λ = 1/3, BRTR cannot change any first target.")
     _draw_changes(run, found, effect)
     if fixed or broken:
-        st.caption(
-            f"Fixed against broken, by the exact McNemar test: {p_text(mcnemar(fixed, broken))}."
-        )
+        p = p_text(mcnemar(fixed, broken))
+        st.caption(f"Fixed against broken, by the exact McNemar test: {p}.")
 
 
 def _draw_tuning(run: Run, similarity: str, reranking: Reranking) -> None:
@@ -102,13 +95,8 @@ def _draw_tuning(run: Run, similarity: str, reranking: Reranking) -> None:
                 f"of a second fit, at the best n = {best.n} and m = {best.m}; the ring is the "
                 "choice.",
             )
-        st.button(
-            f"Apply {Retrieval(similarity, best).label}",
-            key="apply-tuning",
-            on_click=set_reranking,
-            args=(best,),
-            disabled=best == reranking,
-        )
+        label, unchanged = f"Apply {Retrieval(similarity, best).label}", best == reranking
+        st.button(label, "apply-tuning", on_click=set_reranking, args=(best,), disabled=unchanged)
     if count < FEW_HELD_OUT:
         st.caption(
             f"A choice that rests on {counted(count, 'word')} is mostly chance. "
@@ -118,20 +106,15 @@ def _draw_tuning(run: Run, similarity: str, reranking: Reranking) -> None:
 
 def _draw_changes(run: Run, found: Survey, effect: Effect) -> None:
     task = run.task
-    changes = {
-        "Fixed": (effect.fixed, "The nearest is wrong, and the reranked right."),
-        "Broken": (effect.broken, "The nearest is right, and the reranked wrong."),
-    }
-    for column, (name, (kept, guide)) in zip(
-        st.columns(2, gap="medium"), changes.items(), strict=True
+    left, right = st.columns(2, gap="medium")
+    for column, name, kept, guide in (
+        (left, "Fixed", effect.fixed, "The nearest is wrong, and the reranked right."),
+        (right, "Broken", effect.broken, "The nearest is right, and the reranked wrong."),
     ):
+        words = gold_table(task).loc[kept, ["Source"]]
+        words["Answer"] = answers_of(run, kept)
+        words["Nearest"] = spelled(task.target, found.trips.candidates[kept, 0])
+        words["Reranked"] = spelled(task.target, effect.targets[kept])
         with column:
             heading(f"{name}: {counted(kept.sum(), 'word')}", f"{guide} Click one to select it.")
-            frame = words_table(
-                task,
-                kept,
-                Answer=answers_of(run, kept),
-                Nearest=spelled(task.target, found.trips.candidates[kept, 0]),
-                Reranked=spelled(task.target, effect.targets[kept]),
-            )
-            table(frame.drop(columns="Gold"), f"{name.lower()}-words", word_column="Source", rows=8)
+            table(words, f"{name.lower()}-words", word_column="Source", rows=8)

@@ -1,18 +1,19 @@
 """The Asymmetry page's tab for one word."""
 
+import pandas as pd
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.round_trip import back_rank_text, round_trip
 from bli_app.sections.analysing import searched, selects_word
 from bli_app.sections.answers import answer_text, similarity_text
-from bli_app.sections.asymmetry.reranking_controls import pick_reranking, pick_similarity
-from bli_app.sections.word_tables import trip_table
+from bli_app.sections.asymmetry.controls import pick_reranking, pick_similarity
+from bli_app.tables import rank_text, rounded, spelled
 from bli_app.ui.session import View
 from bli_app.ui.widgets import chart, counted, heading, plain, table
+from bli_core import Run, Task
 from bli_core.analysis.asymmetry import Survey, WordTrip, survey, survey_word
-from bli_core.analysis.translations import place_in_test, translations
+from bli_core.analysis.word_answer import place_in_test, translations
 from bli_core.arrays import Indices
-from bli_core.evaluation.run import Run
 from bli_core.retrieval.settings import LABELS
 
 
@@ -45,6 +46,26 @@ def draw_round_trip(view: View, label: str, run: Run, controls: DeltaGenerator) 
         "select it.",
     )
     table(trip_table(task, trip, similarity), "round-trip-scores", rows=21)
+
+
+def trip_table(task: Task, trip: WordTrip, similarity: str) -> pd.DataFrame:
+    parts = {"Forward part": trip.forward, "Backward part": trip.backward, "Score": trip.scores}
+    reranking = pd.DataFrame(
+        {
+            "Place": pd.array(trip.places, "Int64"),
+            **{name: rounded(values) for name, values in parts.items()},
+            "New place": pd.array(trip.new_places, "Int64"),
+        }
+    )
+    columns = {
+        "Target": spelled(task.target, trip.targets),
+        "Rank": [rank_text(rank) for rank in trip.ranks],
+        "Back rank": [back_rank_text(rank) for rank in trip.back_ranks],
+        LABELS[similarity]: rounded(trip.similarities),
+    }
+    sources = [", ".join(spelled(task.source, rows)) for rows in trip.sources]
+    frame = pd.DataFrame(columns).join(reranking[trip.places > 0])
+    return frame.assign(**{"Its nearest sources": sources})
 
 
 def _survey_with(run: Run, row: int, similarity: str) -> Survey | None:

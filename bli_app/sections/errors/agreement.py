@@ -7,15 +7,15 @@ import streamlit as st
 
 from bli_app.figures.errors import agreement_grid
 from bli_app.sections.analysing import on_click, p_text
-from bli_app.sections.errors.error_lists import ALL
-from bli_app.sections.word_tables import KIND_NAMES, answer_table, column_names
+from bli_app.sections.errors.verdicts import ALL, KIND_NAMES, kinds_of
 from bli_app.server.memo import memoised
+from bli_app.tables import answer_table
 from bli_app.ui.session import View
 from bli_app.ui.widgets import chart, choice, counted, heading, linked, table
+from bli_core import Run
 from bli_core.analysis.agreement import LEVEL, Agreement
-from bli_core.analysis.error_kinds import Kind, error_kinds
+from bli_core.analysis.error_kinds import Kind
 from bli_core.arrays import Mask
-from bli_core.evaluation.run import Run
 
 GROUPS = ("Only the first", "Only the second", "Both", "Neither")
 # A larger grid takes the page's whole width.
@@ -72,21 +72,18 @@ def draw_agreement(view: View) -> None:
             f"{p_text(agreement.p_values[pair])}; adjusted for the grid, "
             f"{p_text(agreement.adjusted[pair])}.",
         )
-        words = _words(
-            {label: runs[label] for label in (first, second)}, groups[group], wrong, kind
-        )
+        words = _words({first: runs[first], second: runs[second]}, groups[group], wrong, kind)
         st.caption(f"{len(words):,} of {counted(counts[group], 'word')}. Click one to select it.")
         table(words, "agreement-words", word_column="Source", rows=9)
 
 
 def _words(runs: Mapping[str, Run], group: Mask, wrong: list[str], kind: str) -> pd.DataFrame:
     """Both runs' answers, and the kinds of the `wrong` runs', of which one must be `kind`."""
-    kinds = pd.DataFrame(
-        {f"Kind in {label}": memoised(error_kinds)(runs[label]) for label in wrong}
-    ).map(KIND_NAMES.get)
+    kinds = pd.DataFrame({f"Kind in {label}": kinds_of(runs[label]) for label in wrong})
+    kinds = kinds.map(KIND_NAMES.get)
     if wrong and kind != ALL:
         group = group & (kinds == kind).any(axis=1).to_numpy()
-    return answer_table(runs).rename(columns=column_names(runs)).join(kinds)[group]
+    return answer_table(runs).join(kinds)[group]
 
 
 def _verdict(agreement: Agreement, labels: list[str], first: int, second: int) -> str:

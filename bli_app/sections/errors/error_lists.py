@@ -1,30 +1,32 @@
 """The Errors page's tabs that list test words under a chart: by kind and by frequency."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.errors import frequency_lines, kind_bars
 from bli_app.sections.analysing import on_click
-from bli_app.sections.word_tables import KIND_NAMES, KIND_RULES, column_names, error_table
+from bli_app.sections.errors.verdicts import ALL, KIND_NAMES, KIND_RULES, kinds_of, verdict_table
 from bli_app.server.memo import memoised
-from bli_app.tables import search
+from bli_app.tables import answer_table, search
 from bli_app.ui.run_facts import pick_run
 from bli_app.ui.session import View
 from bli_app.ui.widgets import chart, linked, notes, table
-from bli_core.analysis.error_kinds import Kind, error_kinds, kind_counts
+from bli_core.analysis.error_kinds import Kind
 from bli_core.analysis.frequency_bands import Bands
+from bli_core.evaluation.report import marked
 
-ALL, WRONG = "All", "Any error"
+WRONG = "Any error"
 
 
 def draw_kinds(view: View) -> None:
     labels, names = list(view.runs), list(KIND_NAMES.values())
     label, kind, above = _draw_list(view)
-    counts = np.array([kind_counts(memoised(error_kinds)(run)) for run in view.runs.values()])
+    counts = [np.bincount(kinds_of(run), minlength=len(Kind)) for run in view.runs.values()]
     with above:
         chart(
-            kind_bars(view.runs, counts, names, (label, kind)),
+            kind_bars(view.runs, np.array(counts), names, (label, kind)),
             "kinds",
             "What became of the test words",
             "Shares of all test words, each under the first kind from the left that fits; click a "
@@ -70,14 +72,16 @@ def _draw_list(view: View) -> tuple[str, Kind | None, DeltaGenerator]:
         text = st.text_input(
             "Search", placeholder="Any test word or answer", type="search", **linked("find", "")
         )
-    kinds, kind = memoised(error_kinds)(run), named.get(name)
+    kinds, kind = kinds_of(run), named.get(name)
     kept = kinds != Kind.RIGHT if name == WRONG else (kinds == kind) | (name == ALL)
     if band != ALL:
         kept &= bands.members == bands.labels.index(band)
     with st.spinner("Ranking the gold answers"):
-        words = error_table(view.runs, label)
+        answers, verdicts = answer_table(view.runs), verdict_table(run)
+    first = ["Source", "Gold", marked(label, run.collapsed)]
+    words = pd.concat([answers[first], verdicts, answers.drop(columns=first)], axis=1)
     if text := (text or "").strip():
-        found, about = search(words, text, ["Source", "Gold", *view.runs]), "The filters are off."
+        found, about = search(words, text, list(answers)), "The filters are off."
     else:
         found, about = words[kept], "" if kind is None else KIND_RULES[kind]
     beyond = "" if run.space.small else f", up to {run.result.candidates.shape[1]}"
@@ -86,6 +90,5 @@ def _draw_list(view: View) -> tuple[str, Kind | None, DeltaGenerator]:
         f"{about} Click one to select it."
     )
     widths = {"Kind": st.column_config.TextColumn(width=180)}
-    found = found.rename(columns=column_names(view.runs))
     table(found, "error-words", word_column="Source", columns=widths, searched=bool(text))
     return label, kind, above

@@ -1,28 +1,32 @@
 """The Errors page's tab that explains one word."""
 
+from collections.abc import Mapping
+
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from bli_app.figures.errors import candidate_bars, pull_bars
 from bli_app.sections.analysing import searched, selects_word
 from bli_app.sections.answers import explain_fitted_space
-from bli_app.sections.word_tables import (
-    KIND_NAMES,
-    KIND_RULES,
-    method_table,
-    pull_table,
-    verdict_table,
-)
-from bli_app.server.memo import memoised
-from bli_app.tables import spelled
+from bli_app.sections.errors.verdicts import KIND_NAMES, KIND_RULES, kinds_of, verdict_table
+from bli_app.server.memo import remember
+from bli_app.tables import rank_text, rounded, seed_table, spelled
 from bli_app.ui.run_facts import pick_run
 from bli_app.ui.session import View
 from bli_app.ui.widgets import chart, heading, plain, table
-from bli_core.analysis.error_kinds import Kind, error_kinds, times_given
-from bli_core.analysis.translations import place_in_test, translations
-from bli_core.analysis.word_answer import SeedVectors, holder_of, word_candidates
+from bli_core import Run, Task
+from bli_core.analysis.error_kinds import Kind, times_given
+from bli_core.analysis.gold_ranks import UNLISTED
+from bli_core.analysis.word_answer import (
+    holder_of,
+    place_in_test,
+    seed_pulls,
+    translations,
+    word_candidates,
+)
 from bli_core.arrays import Indices
-from bli_core.evaluation.run import Run
+from bli_core.evaluation.report import marked
 from bli_core.retrieval.settings import LABELS
 
 CANDIDATES_SHOWN = 10
@@ -37,9 +41,8 @@ def draw_word_card(view: View) -> None:
         story = st.container(gap="xxsmall")
     place, gold = place_in_test(task, row), translations(task, row)
     at_hand = place is not None or run.space.small or run.retrieval.similarity == "cosine"
-    if (
-        found := searched(word_candidates, run, row, small=at_hand, what="its translation")
-    ) is None:
+    found = searched(word_candidates, run, row, small=at_hand, what="its translation")
+    if found is None:
         return
     columns, scores = found
     # The gold that came closest stands for them all.
@@ -56,38 +59,50 @@ def draw_word_card(view: View) -> None:
             guide = "The matching's answer, then the nearest targets by CSLS in the fitted space"
         bars = candidate_bars(task, columns[shown], scores[shown], gold, metric)
         chart(bars, "word-candidates", f"The candidates of {label}, by rank", f"{guide}.")
-    towards = np.array(list(dict.fromkeys([columns[0], *gold[:1]])))
-    with right:
-        if not len(task.seeds):
-            heading("The seeds that pulled it most", "This run has no seeds.")
-        else:
-            pulls = memoised(SeedVectors.of)(task).pulls(task, row, towards, SEEDS_SHOWN)
-            chart(
-                pull_bars(task, pulls, towards, gold),
-                "pulls",
-                "The seeds that pulled it most",
-                f"For {len(pulls.seeds)} of {len(task.seeds):,} seeds, the cosine of its source to "
-                "the word times that of its target to the candidate.",
-                selects_word(task),
-            )
-    if place is not None:
-        with left:
+        if place is not None:
             heading("Every method", f"Their answers for *{plain(view.word)}*.")
             with st.spinner("Ranking the gold answers"):
                 methods = method_table(view.runs, place)
             table(methods, "word-methods", rows=15)
-    if len(task.seeds):
-        with right:
-            heading("The pulls", "Direct pulls only: most methods go on to learn from other words.")
-            table(pull_table(task, pulls, towards), "word-pulls", word_column="Source")
+    with right:
+        _draw_pulls(task, row, columns[0], gold)
     explain_fitted_space(label, run)
+
+
+def method_table(runs: Mapping[str, Run], place: int) -> pd.DataFrame:
+    """How every run fared on one test word."""
+    rows = []
+    for label, run in runs.items():
+        rank, kind = verdict_table(run).fillna({"Gold rank": UNLISTED}).iloc[place]
+        answer = run.task.target.words[run.result.candidates[place, 0]]
+        rows.append((marked(label, run.collapsed), answer, rank_text(rank), kind))
+    return pd.DataFrame(rows, columns=["Method", "Answer", "Gold rank", "Kind"])
+
+
+def _draw_pulls(task: Task, row: int, answer: int, gold: Indices) -> None:
+    title = "The seeds that pulled it most"
+    if not len(task.seeds):
+        heading(title, "This run has no seeds.")
+        return
+    towards = np.array(list(dict.fromkeys([answer, *gold[:1]])))
+    normalisers = remember(("normalisers", task.digest), lambda: task.problem().normalisers)
+    pulls = seed_pulls(task, normalisers, row, towards, SEEDS_SHOWN)
+    guide = (
+        f"For {len(pulls.seeds)} of {len(task.seeds):,} seeds, the cosine of its source to "
+        "the word times that of its target to the candidate."
+    )
+    chart(pull_bars(task, pulls, towards, gold), "pulls", title, guide, selects_word(task))
+    heading("The pulls", "Direct pulls only: most methods go on to learn from other words.")
+    names = [f"Pull to {word}" for word in spelled(task.target, towards)]
+    strengths = pd.DataFrame(rounded(pulls.strengths).T, columns=names)
+    table(seed_table(task, pulls.seeds).join(strengths), "word-pulls", word_column="Source")
 
 
 def _headline(view: View, run: Run, place: int | None, answer: int) -> str:
     pair = f"{plain(view.word)} → {plain(view.task.target.words[answer])}"
     if place is None:
         return f"{pair} :gray[· not tested]"
-    kind = Kind(memoised(error_kinds)(run)[place])
+    kind = Kind(kinds_of(run)[place])
     return f"{pair} :{'green' if kind == Kind.RIGHT else 'orange'}[· {KIND_NAMES[kind].lower()}]"
 
 
@@ -99,7 +114,7 @@ def _explanation(view: View, run: Run, place: int | None, gold: Indices) -> str:
         if view.row in task.seeds[:, 0]:
             return f"This is a seed: the method was told that it means {named}."
         return f"The dictionary lists {named}." if golds else "The dictionary does not have it."
-    kind = Kind(memoised(error_kinds)(run)[place])
+    kind = Kind(kinds_of(run)[place])
     if kind == Kind.RIGHT:
         return f"The gold is {named}."
     with st.spinner("Ranking the gold answers"):

@@ -31,9 +31,8 @@ def draw_likeness(view: session.View) -> None:
         measure_languages, view.task, workspace, label="Likeness", button="Measure (a few seconds)"
     )
     if measured is not None:
-        for column, name, meaning in zip(
-            st.columns(3, border=True), MEASURES, _MEANINGS, strict=True
-        ):
+        columns = st.columns(3, border=True)
+        for column, name, meaning in zip(columns, MEASURES, _MEANINGS, strict=True):
             (label, alike), value = MEASURES[name], getattr(measured, name)
             column.metric(label, "Not measured" if math.isnan(value) else f"{value:,.3f}")
             column.caption(f"{meaning} {alike.title()} is more alike.")

@@ -1,6 +1,6 @@
 """The Spaces page's two tabs, and the projection that both draw."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,21 +10,19 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.spaces import Canvas, bounds_of, word_map, word_zoom
 from bli_app.sections.analysing import Points, point_data, selects_word
 from bli_app.sections.answers import answer_text, similarity_text
-from bli_app.sections.word_tables import neighbour_table
 from bli_app.server.memo import memoised, remember
 from bli_app.server.runs import PICTURES
-from bli_app.tables import pair_table, search
+from bli_app.tables import rank_text, rounded, search, spelled
 from bli_app.ui import session
 from bli_app.ui.screening import coarse_words
 from bli_app.ui.waiting import on_request
 from bli_app.ui.widgets import chart, choice, heading, linked, plain, table, tall_area
+from bli_core import Run, Task
+from bli_core.analysis.gold_ranks import ranks_of
 from bli_core.analysis.projection import Frame, Positions, WordPairs
-from bli_core.analysis.translations import place_in_test
-from bli_core.analysis.word_answer import word_candidates
-from bli_core.analysis.word_surroundings import surroundings
-from bli_core.arrays import Floats
-from bli_core.evaluation.run import Run
-from bli_core.evaluation.task import Task
+from bli_core.analysis.word_answer import place_in_test, word_candidates
+from bli_core.analysis.word_surroundings import Surroundings, surroundings
+from bli_core.arrays import Floats, Indices
 from bli_core.storage.umap_cache import cache_layouts, cached_layouts
 
 SAMPLES = (50, 200, 500, 1000, 3000, 10_000)
@@ -35,8 +33,7 @@ MOST_RINGS = 200
 frame_of = memoised(Frame.of)
 
 
-@dataclass(frozen=True)
-class Projection:
+class Projection(NamedTuple):
     """Where every word lies before and after alignment, and what the picture is of."""
 
     name: str
@@ -72,16 +69,22 @@ def _layouts(task: Task) -> dict[int, Floats] | None:
     )
 
 
+def _layout(key: str) -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerator]:
+    """Room for a heading, and below it for a tall figure and a table."""
+    top, (left, right) = st.container(), st.columns([8, 5], gap="medium")
+    with left:
+        return top, tall_area(key), right
+
+
 def draw_map(view: session.View, label: str, run: Run, controls: DeltaGenerator, kind: str) -> None:
     task, pairs = view.task, memoised(WordPairs.of)(run)
     with controls:
         dimensions = int(choice("Dimensions", ["2D", "3D"], "dimensions")[0])
         count = st.selectbox("Pairs", SAMPLES, 1, width=95, **linked("pairs", SAMPLES[1]))
         share = st.slider("Aligned", 0, 100, 100, 10, "%d%%", **linked("aligned", 100))
-    projection = project(view, run, kind, dimensions)
+    name, before, after = project(view, run, kind, dimensions)
     words = memoised(pair_table)(run)
-    top = st.container()
-    left, right = st.columns([8, 5], gap="medium")
+    top, area, right = _layout("map")
     with right:
         text = st.text_input(
             "Search",
@@ -98,7 +101,6 @@ def draw_map(view: session.View, label: str, run: Run, controls: DeltaGenerator,
     sample = pairs.sample(count)
     sample = sample[~coarse_words(task).source[pairs.rows[sample]]]
     shown = np.union1d(sample, np.flatnonzero(np.isin(pairs.rows, [view.row, *found])))
-    before, after = projection.before, projection.after
     canvas = Canvas(task, view.languages, bounds_of(before.target, before.source))
 
     def picked(points: Points) -> None:
@@ -109,18 +111,29 @@ def draw_map(view: session.View, label: str, run: Run, controls: DeltaGenerator,
 
     aligned = f"in {label}'s fitted space" if run.result.matched else "after alignment"
     moment = {0: "before alignment", 100: aligned}.get(share, f"{share}% of the way")
-    with left:
-        area = tall_area("map")
     with top:
         chart(
             word_map(canvas, before.towards(after, share / 100), pairs, shown, view.row, found),
             "map",
             f"Both languages {moment}",
             f"{len(shown):,} of {len(pairs.rows):,} words shown, each joined to its translation, "
-            f"on a {projection.name}.",
+            f"on a {name}.",
             picked,
             area=area,
         )
+
+
+def pair_table(run: Run) -> pd.DataFrame:
+    """Every source word, by its row. One without a known translation has empty cells."""
+    task, pairs = run.task, WordPairs.of(run)
+    targets = np.array([*task.target.words, ""], object)
+    known = {
+        "Translation": targets[pairs.columns],
+        "Answer": targets[pairs.answers],
+        "Outcome": pairs.outcomes,
+    }
+    words = pd.DataFrame({"Source": task.source.words})
+    return words.join(pd.DataFrame(known, index=pairs.rows)).fillna("")
 
 
 def _listed(words: pd.DataFrame, text: str, view: session.View) -> tuple[pd.DataFrame, str]:
@@ -151,10 +164,7 @@ def draw_neighbourhood(
     points = around.fitted_points() if fitted else around.map_points
     count, word = min(NEIGHBOURS, len(task.target)), plain(view.word)
 
-    top = st.container()
-    left, right = st.columns([8, 5], gap="medium")
-    with left:
-        area = tall_area("zoom")
+    top, area, right = _layout("zoom")
     with top:
         canvas = Canvas(task, view.languages, bounds_of(points))
         chart(
@@ -174,3 +184,22 @@ def draw_neighbourhood(
             f"{label}'s own.",
         )
         table(neighbour_table(task, around, candidates, view.languages), "neighbours", rows=8)
+
+
+def neighbour_table(
+    task: Task, around: Surroundings, candidates: Indices | None, languages: tuple[str, str]
+) -> pd.DataFrame:
+    """The answer, the other targets, and then the sources. `candidates` give the ranks."""
+    split = len(around.rows)
+    ranks = around.columns[:0] if candidates is None else ranks_of(around.columns, candidates)
+    columns = {
+        "Word": spelled(task.source, around.rows) + spelled(task.target, around.columns),
+        "Rank": pd.Series(map(rank_text, ranks), range(split, split + len(ranks)), object),
+        "Cosine": rounded(around.cosines),
+        "By cosine": around.places,
+        "On map": around.picture_places,
+        "Language": np.repeat(languages, [split, len(around.columns)]),
+    }
+    frame = pd.DataFrame(columns, range(len(around.cosines)))
+    targets = frame[split:].sort_values("Rank", key=lambda rank: rank != "1", kind="stable")
+    return pd.concat([targets, frame[1:split]])

@@ -7,15 +7,13 @@ import streamlit as st
 
 from bli_app.figures.player import candidate_mass, step_matrices
 from bli_app.sections.answers import answer_text
-from bli_app.server.memo import memoised
+from bli_app.server.memo import memoised, remember
 from bli_app.ui.screening import coarse_words
 from bli_app.ui.widgets import chart, linked, plain
-from bli_core.analysis.replay import Replay, cast_around, leading_candidates, replay
+from bli_core import Run
+from bli_core.analysis.replay import Replay, leading_candidates, replay, watched_pairs
 from bli_core.analysis.trajectory import trace_of
 from bli_core.analysis.word_answer import known_answer
-from bli_core.arrays import Floats
-from bli_core.evaluation.run import Run
-from bli_core.evaluation.task import Task
 
 WORDS = 10
 CANDIDATES = 7
@@ -40,11 +38,8 @@ def draw_player(runs: Mapping[str, Run], row: int) -> None:
 
     @st.fragment(run_every=FRAME_SECONDS if playing else None)
     def frame() -> None:
-        if (
-            playing
-            and state["playing"]
-            and time.monotonic() > state["frame_time"] + FRAME_SECONDS / 2
-        ):
+        running = playing and state["playing"]
+        if running and time.monotonic() > state["frame_time"] + FRAME_SECONDS / 2:
             state["step"] = min(state.get("step", 1) + 1, last)
             state["playing"], state["frame_time"] = state["step"] < last, time.monotonic()
         if bool(state.get("playing")) != playing:
@@ -68,33 +63,25 @@ def draw_player(runs: Mapping[str, Run], row: int) -> None:
             f"{len(watched)} of {nodes:,} words against their translations, so the diagonal is "
             "right; stronger colour is more of a word's mass, or a larger centred gradient.",
         )
-        for column, (label, run) in zip(
-            st.columns(len(runs), gap="medium"), runs.items(), strict=True
-        ):
-            answer = known_answer(run, watched[0])
+        columns = st.columns(len(runs), gap="medium")
+        guide = "Its candidates' mass in the plan after each step: stronger colour is more."
+        for column, (label, run) in zip(columns, runs.items(), strict=True):
+            answer, title = known_answer(run, watched[0]), f"{label}: *{word}*"
+            if answer is not None:
+                title = answer_text(label, run, watched[0], answer)
             with column:
-                chart(
-                    candidate_mass(run, replays[label][1], step, answer),
-                    f"mass-{label}",
-                    f"{label}: *{word}*"
-                    if answer is None
-                    else answer_text(label, run, watched[0], answer),
-                    "Its candidates' mass in the plan after each step: stronger colour is more.",
-                )
+                drawn = candidate_mass(run, replays[label][1], step, answer)
+                chart(drawn, f"mass-{label}", title, guide)
 
     frame()
 
 
 @memoised
-def _normalised(task: Task) -> tuple[Floats, Floats]:
-    return task.problem().normalised
-
-
-@memoised
 def _replays(run: Run, leader: Run, row: int) -> tuple[Replay, Replay]:
     """The block of words around `row`, the same as `leader`'s, and its own leading candidates."""
-    spaces, coarse = _normalised(run.task), coarse_words(run.task)
-    pairs = cast_around(leader, spaces, row, WORDS, coarse)
+    task, coarse = run.task, coarse_words(run.task)
+    spaces = remember(("normalised", task.digest), lambda: task.problem().normalised)
+    pairs = watched_pairs(leader, spaces, row, WORDS, coarse)
     whole = replay(run, spaces, pairs[:, 0])
     named = [known_answer(run, pairs[0, 0]), int(pairs[0, 1])]
     known = [column for column in named if column is not None]

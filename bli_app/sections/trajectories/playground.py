@@ -7,15 +7,10 @@ from bli_app.figures.noisy_graphs import LABELS, accuracy_by_shuffle, first_step
 from bli_app.figures.polytope import corner_names, hexagon, step_matrices
 from bli_app.server.runs import computed
 from bli_app.ui.widgets import chart, choice, heading, linked, plain
+from bli_core import InputError
+from bli_core.analysis import polytope
 from bli_core.analysis.noisy_graphs import NODES, SHUFFLES, Reruns, shuffle_trial
-from bli_core.analysis.polytope import (
-    PAPER_GRADIENT,
-    REGULARISATIONS,
-    DirectionChoice,
-    Gradient,
-    choose_directions,
-)
-from bli_core.errors import InputError
+from bli_core.analysis.polytope import PAPER_GRADIENT, REGULARISATIONS, DirectionChoice, Gradient
 
 _CELL_KEYS = [[f"g{row}{column}" for column in "123"] for row in "123"]
 _EXAMPLES: dict[str, Gradient] = {
@@ -47,7 +42,7 @@ def _draw_one_step(controls: DeltaGenerator, stage: DeltaGenerator) -> None:
             "500, on a gradient scaled to a largest size of 1.",
             **linked("toy_regularisation", 3),
         )
-    found = computed(choose_directions, gradient)
+    found = computed(polytope.choose_directions, gradient)
     place = REGULARISATIONS.index(regularisation)
     left, right = stage.columns([2, 1])
     with left:

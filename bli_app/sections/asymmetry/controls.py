@@ -3,15 +3,8 @@
 import streamlit as st
 
 from bli_app.ui.widgets import choice, follow, linked
-from bli_core.evaluation.run import Run
-from bli_core.retrieval.settings import (
-    DEFAULT_WEIGHTS,
-    DEPTH,
-    LABELS,
-    RERANKINGS,
-    SIMILARITIES,
-    Reranking,
-)
+from bli_core import Reranking, Run
+from bli_core.retrieval.settings import DEFAULT_WEIGHTS, DEPTH, LABELS, RERANKINGS, SIMILARITIES
 
 # Of the three rules, this one lets both the similarity and the back rank be seen at work.
 USUAL_RULE = "brtr-similarity"
@@ -28,14 +21,8 @@ def pick_reranking(run: Run) -> Reranking:
     own = run.retrieval.reranking or Reranking(USUAL_RULE, DEFAULT_WEIGHTS[USUAL_RULE])
     for key, value in (("rule", own.rule), ("n", own.n), ("m", own.m)):
         follow(key, value)
-    rule = st.selectbox(
-        "Rule",
-        RERANKINGS,
-        RERANKINGS.index(own.rule),
-        LABELS.__getitem__,
-        width=170,
-        **linked("rule", own.rule),
-    )
+    index, label = RERANKINGS.index(own.rule), LABELS.__getitem__
+    rule = st.selectbox("Rule", RERANKINGS, index, label, width=170, **linked("rule", own.rule))
     hints = {
         "lambda": "The share of the score that comes from the target's side.",
         "n": "How many of a word's nearest targets are reranked.",
@@ -61,13 +48,8 @@ def _start_weight(rule: str, start: float) -> None:
 
 def set_reranking(reranking: Reranking) -> None:
     """Move the controls. Call it from a widget's callback."""
-    values = {
-        "rule": reranking.rule,
-        "lambda": reranking.weight,
-        "n": reranking.n,
-        "m": reranking.m,
-    }
-    st.session_state.update(values)
+    st.session_state.update(rule=reranking.rule, n=reranking.n, m=reranking.m)
+    st.session_state["lambda"] = reranking.weight
     # This λ was chosen for this rule, even where it is the one that the last rule had.
     for key in ("last_rule", "lambda-default"):
         st.session_state.pop(key, None)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -11,19 +12,20 @@ from bli_app.figures.colours import ACCENT, NEUTRAL
 from bli_app.figures.scores import score_bars
 from bli_app.sections.analysing import on_click, searched, selects_word
 from bli_app.sections.answers import similarity_text
-from bli_app.sections.asymmetry.reranking_controls import pick_similarity
+from bli_app.sections.asymmetry.controls import pick_similarity
 from bli_app.sections.asymmetry.round_trip import surveyed
-from bli_app.sections.word_tables import answers_of, hubness_table, ticked, words_table
-from bli_app.tables import spelled
+from bli_app.tables import answers_of, gold_table, spelled, ticked
 from bli_app.ui.screening import coarse_words
 from bli_app.ui.session import View
 from bli_app.ui.widgets import chart, counted, follow, heading, linked, plain, table
-from bli_core.analysis.hubs import Attraction, attractions
+from bli_core import Retrieval, Run, Task
+from bli_core.analysis.error_kinds import HUB_WORDS
+from bli_core.analysis.hubs import Hubness, hubness, largest_hubs
 from bli_core.analysis.overlap import Overlap, overlap
+from bli_core.arrays import Mask
 from bli_core.evaluation.report import marked
-from bli_core.evaluation.run import Run
 from bli_core.evaluation.scoring import Score
-from bli_core.retrieval.settings import DEPTH, Retrieval
+from bli_core.retrieval.settings import DEPTH
 
 # The last rank of each bin of back ranks but the last, which holds the rest.
 BACK_RANK_ENDS = (1, 2, 3, 4, 5, 10, DEPTH)
@@ -39,10 +41,8 @@ def draw_mutual_pairs(view: View, label: str, run: Run, controls: DeltaGenerator
         return
     task, name, mutual = view.task, similarity_text(run, similarity), Score.of(found.mutual)
     bins, firsts = np.searchsorted(BACK_RANK_ENDS, found.back_ranks), found.firsts.candidates[:, 0]
-    hits, noun = (
-        task.is_gold(task.test_rows, firsts),
-        "answer" if found.as_run else "nearest target",
-    )
+    hits = task.is_gold(task.test_rows, firsts)
+    noun = "answer" if found.as_run else "nearest target"
     left, right = st.columns([6, 5], gap="medium")
     with left:
         chart(
@@ -60,33 +60,26 @@ def draw_mutual_pairs(view: View, label: str, run: Run, controls: DeltaGenerator
             for group, words in groups.items()
             if words.any()
         }
-        bars = score_bars(
-            scores | {f"All ({mutual.total:,})": Score.of(hits)},
-            [*[ACCENT] * len(scores), NEUTRAL],
-            "P@1 (%)",
-        )
+        colours = [ACCENT] * len(scores) + [NEUTRAL]
+        bars = score_bars(scores | {f"All ({mutual.total:,})": Score.of(hits)}, colours, "P@1 (%)")
         whose = f"{label}'s answers" if found.as_run else f"the nearest target by {name}"
         guide = f"P@1 of {whose}, with 95% intervals; mutual is back rank 1."
         chart(bars, "mutual-accuracy", "Mutual against one-sided pairs", guide)
     kept = bins == chosen
-    heading(
-        f"{counted(kept.sum(), 'word')} with back rank {BACK_RANK_BINS[chosen]}",
-        "Click one to select it.",
-    )
     columns = {
         noun.capitalize(): ticked(task, firsts[kept], hits[kept]),
         "Its nearest source": spelled(task.source, found.firsts.sources[kept, 0, 0]),
     }
-    table(words_table(task, kept, **columns), "back-rank-words", word_column="Source")
+    _list_words(task, kept, f"back rank {BACK_RANK_BINS[chosen]}", "back-rank-words", **columns)
 
 
 def draw_hubs(view: View, label: str, run: Run, controls: DeltaGenerator) -> None:
     with controls:
         similarity = pick_similarity(run)
-    if (found := searched(attractions, run, small=run.space.small, what="the hubs")) is None:
+    if (found := searched(hubness, run, small=run.space.small, what="the hubs")) is None:
         return
     task, own = view.task, found[similarity]
-    hubs, passed = own.hubs(HUBS_SHOWN, coarse_words(task).target)
+    hubs, passed = largest_hubs(own.counts, HUBS_SHOWN, coarse_words(task).target)
     offered = np.concatenate([hubs, passed])
     with controls:
         hub = offered[_pick("List hub", spelled(task.target, offered), "hub", 0)]
@@ -111,16 +104,27 @@ def draw_hubs(view: View, label: str, run: Run, controls: DeltaGenerator) -> Non
             f"*{plain(task.target.words[hub])}* is nearest to {counted(kept.sum(), 'word')}",
             f"It is right for {own.right[kept].sum():,}. Click one to select it.",
         )
-        words = words_table(task, kept, Answer=answers_of(run, kept))
+        words = gold_table(task)[kept].assign(Answer=answers_of(run, kept))
         table(words, "hub-words", word_column="Source", rows=8)
     heading("Hubness", f"Of one target for each of the {len(task.test_rows):,} test words.")
-    answers = Attraction.of(task, run.result.candidates[:, 0])
+    answers = Hubness.of(task, run.result.candidates[:, 0])
     choices = {f"The answer of {marked(label, run.collapsed)}": answers} | {
         f"Nearest by {similarity_text(run, name)}": each
         for name, each in found.items()
         if run.result.matched or run.retrieval != Retrieval(name)
     }
-    table(hubness_table(choices), "hubness")
+    table(pd.DataFrame(map(_hubness_row, choices, choices.values())), "hubness")
+
+
+def _hubness_row(name: str, found: Hubness) -> dict[str, object]:
+    counts = found.counts
+    return {
+        "Target": name,
+        "P@1 (%)": round(Score.of(found.right).percent, 1),
+        "Different targets": np.count_nonzero(counts),
+        "Largest hub": counts.max(),
+        f"Words that go to a hub of {HUB_WORDS} or more": counts[counts >= HUB_WORDS].sum(),
+    }
 
 
 def draw_neighbourhoods(view: View, label: str, run: Run, controls: DeltaGenerator) -> None:
@@ -145,14 +149,14 @@ def draw_neighbourhoods(view: View, label: str, run: Run, controls: DeltaGenerat
         )
     with right:
         _draw_links(view, found)
-    kept = shared == chosen
-    heading(
-        f"{counted(kept.sum(), 'word')} with {counted(chosen, 'shared neighbour')}",
-        "Click one to select it.",
-    )
-    table(
-        words_table(task, kept, Answer=answers_of(run, kept)), "overlap-words", word_column="Source"
-    )
+    kept, trait = shared == chosen, counted(chosen, "shared neighbour")
+    _list_words(task, kept, trait, "overlap-words", Answer=answers_of(run, kept))
+
+
+def _list_words(task: Task, kept: Mask, trait: str, key: str, **columns: list[str]) -> None:
+    """The test words in one bar of a histogram. `columns` hold those words only."""
+    heading(f"{counted(kept.sum(), 'word')} with {trait}", "Click one to select it.")
+    table(gold_table(task)[kept].assign(**columns), key, word_column="Source")
 
 
 def _draw_links(view: View, found: Overlap) -> None:
