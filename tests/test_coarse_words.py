@@ -56,7 +56,7 @@ def test_a_known_translation_of_a_coarse_word_is_passed_over_too():
 
 def test_no_page_opens_on_a_coarse_word(runs):
     task = runs[0].task
-    word, *others = (each.word for each in suggest_words({r.method.label: r for r in runs}))
+    word, *others = (each.word for each in suggest_words({r.label: r for r in runs}))
     assert len(others) >= 2 and not any(is_coarse(each, task.source.name) for each in others)
     row = task.source.find(word)
     for page in TAB_KEYS:
