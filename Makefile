@@ -33,7 +33,7 @@ docs: .venv/.app
 	touch $@
 
 .venv/.example: .venv/.app
-	$(BIN)/python -c 'from bli_app.server.lifespan import save_example; save_example()'
+	$(BIN)/python -c 'from bli_app.server.runs import save_example; save_example()'
 	touch $@
 
 .venv/.checks: .venv/.app tests/requirements.txt

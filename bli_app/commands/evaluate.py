@@ -4,11 +4,10 @@ import argparse
 import json
 import sys
 from dataclasses import replace
-from typing import Any
 
 from bli_app.commands.flags import add_languages, add_reading, reading, seed_count
 from bli_app.commands.terminal import clear_progress, stderr_progress
-from bli_core import SavedRuns, Settings, load_task, run_method, summarise
+from bli_core import Run, SavedRuns, Settings, load_task, run_method, summarise
 from bli_core.errors import InputError
 from bli_core.evaluation.report import COLLAPSE_MEANING
 from bli_core.evaluation.run import check_runnable, expected_seconds
@@ -93,15 +92,7 @@ def run(arguments: argparse.Namespace) -> int:
         settings = replace(settings, retrieval=tuned)
     finished = run_method(task, settings, progress)
     clear_progress()
-    summary = summarise(finished)
-    if arguments.json:
-        print(json.dumps(summary))
-    else:
-        print(
-            _report(
-                summary, "its own matching" if finished.result.matched else finished.retrieval.label
-            )
-        )
+    print(json.dumps(summarise(finished)) if arguments.json else _report(finished))
     if arguments.save:
         SavedRuns().save(finished)
         print(f"Saved as run {finished.id}.", file=sys.stderr)
@@ -122,9 +113,11 @@ def _retrieval(arguments: argparse.Namespace) -> Retrieval | None:
     return Retrieval(arguments.similarity or "csls", replace(retrieval.reranking, **changes))
 
 
-def _report(summary: dict[str, Any], retrieval: str) -> str:
+def _report(run: Run) -> str:
+    summary = summarise(run)
+    retrieval = "its own matching" if run.result.matched else run.retrieval.label
     lines = [
-        f"{METHODS[summary['method']].label} with {retrieval}, "
+        f"{run.label} with {retrieval}, "
         f"{summary['source']} to {summary['target']}, {summary['protocol']} protocol",
         f"{summary['seeds']:,} seeds, {summary['candidates']:,} candidates, "
         f"{summary['seconds']:.2f} s",

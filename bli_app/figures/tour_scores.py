@@ -9,13 +9,11 @@ import plotly.graph_objects as go
 from bli_app.figures.colours import ACCENT, FAINT, NEUTRAL, RIGHT, SEED, method_colour
 from bli_app.figures.labels import literals
 from bli_app.figures.parts import decoration, figure
-from bli_core.analysis.tour.candidates import TEST_WORDS, ListScores
-from bli_core.analysis.tour.few_seeds import SeedFit
-from bli_core.analysis.tour.first_step import FirstStep
-from bli_core.analysis.tour.hubs import Choices
-from bli_core.analysis.tour.shapes import ANGLES, CosineLikeness, Pictures
-from bli_core.analysis.tour.word_graph import WordGraphs
+from bli_core.analysis.tour.matching import FirstStep
+from bli_core.analysis.tour.rotation import TEST_WORDS, Choices, ListScore, SeedFit
+from bli_core.analysis.tour.shapes import ANGLES, CosineLikeness, Pictures, WordGraphs
 from bli_core.arrays import Floats, Indices
+from bli_core.evaluation.scoring import Score
 
 Series = dict[str, tuple[Floats | Indices, dict[str, Any]]]
 
@@ -89,10 +87,10 @@ def seed_curves(fits: Mapping[int, SeedFit], seeds: int, other: int) -> go.Figur
     return _along(curves, seeds, "Seeds", "Percent")
 
 
-def list_curves(scores: ListScores, size: int) -> go.Figure:
-    sizes, each = list(scores.by_size), scores.by_size.values()
+def list_curves(scores: Mapping[int, ListScore], assignment: Score, size: int) -> go.Figure:
+    sizes, each = list(scores), scores.values()
     strict, lenient = [s.strict.percent for s in each], [s.lenient.percent for s in each]
-    matched = _curve("One-to-one", [TEST_WORDS], [scores.matched.percent], ACCENT, "star")
+    matched = _curve("One-to-one", [TEST_WORDS], [assignment.percent], ACCENT, "star")
     curves = [
         _curve("Nearest word", sizes, strict, _PROCRUSTES),
         _curve("Any listed", sizes, lenient, NEUTRAL, "square", "dot"),

@@ -6,8 +6,7 @@ import plotly.graph_objects as go
 from bli_app.figures.colours import FAINT, NEUTRAL
 from bli_app.figures.labels import label_sides, literal, literals
 from bli_app.figures.parts import bare_axis, figure, overlaid_edges, ring, segments
-from bli_core.analysis.tour.shapes import Pictures, turned
-from bli_core.analysis.tour.word_graph import WordGraphs
+from bli_core.analysis.tour.shapes import Pictures, WordGraphs, turned
 from bli_core.analysis.tour.words import TOPIC_WORDS
 
 Pair = tuple[str, str]

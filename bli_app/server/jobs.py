@@ -132,7 +132,12 @@ class Job:
                     _changed.notify_all()
                     return
             for name, on_result in waiting.items():
-                self._deliver(name, on_result)
+                try:
+                    if remark := on_result(self.result):
+                        self.remarks[name] = remark
+                except Exception:  # One watcher's trouble must not cost the others their result.
+                    _log.exception("The result of %s could not be kept.", self.label)
+                    self.remarks[name] = UNKEPT
             delivered.update(waiting)
 
     def _compute(self) -> Any:
@@ -144,15 +149,6 @@ class Job:
             result = self.worker.call(self.work, self._report)
         self._report(1.0, self.message)  # Nobody is left to keep a result that came too late.
         return result
-
-    def _deliver(self, name: str, on_result: OnResult) -> None:
-        try:
-            remark = on_result(self.result)
-        except Exception:  # One watcher's trouble must not cost the others their result.
-            _log.exception("The result of %s could not be kept.", self.label)
-            remark = UNKEPT
-        if remark:
-            self.remarks[name] = remark
 
 
 def jobs_of(visitor: str) -> list[Job]:

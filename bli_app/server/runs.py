@@ -7,8 +7,9 @@ from typing import TypeVar, cast
 import numpy as np
 
 from bli_app.server import memo
-from bli_app.server.jobs import Job
-from bli_app.server.worker import Worker, without_progress
+from bli_app.server.jobs import SERVER, Job
+from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS
+from bli_app.server.worker import Worker, brief_call
 from bli_core.errors import InputError
 from bli_core.evaluation.run import Result, Run, Settings, run_method
 from bli_core.evaluation.task import Task
@@ -46,7 +47,7 @@ def computed(function: Callable[..., T], *arguments: Hashable) -> T:
     key = (function, memo.key_of(arguments))
 
     def in_worker() -> T:
-        job = Job(key, function.__name__, partial(without_progress, function, *arguments), LESSONS)
+        job = Job(key, function.__name__, partial(brief_call, function, *arguments), LESSONS)
         if (job := job.wait()).error is not None:
             raise InputError(job.error)
         return cast(T, job.result)
@@ -104,10 +105,24 @@ def submit_run(task: Task, settings: Settings, visitor: str, workspace: Workspac
         run: Run | None = memo.recall(("run", run_id))
         return None if run is None else run.result
 
-    work: Callable[..., Result] = partial(_result, task, settings)
-    job = Job(run_id, method_named(settings.method).label, work, RUNS, known=known, group="runs")
-    return job.submit(visitor, on_result)
+    label, work = method_named(settings.method).label, partial(_result, task, settings)
+    return Job(run_id, label, work, RUNS, known, group="runs").submit(visitor, on_result)
 
 
 def _result(task: Task, settings: Settings, progress: Progress) -> Result:
     return run_method(task, settings, progress).with_verdict().result
+
+
+def queue_example() -> None:
+    RUNS.start()
+    task = EXAMPLE.task(Workspace())
+    for settings in (Settings(method).settled() for method in EXAMPLE_METHODS):
+        if find_run(task, settings) is None:
+            submit_run(task, settings, SERVER, None)
+
+
+def save_example() -> None:
+    """Compile the kernels and compute the example now, so that the first start need not."""
+    load_kernels()
+    for method in EXAMPLE_METHODS:
+        save(Workspace(), run_method(EXAMPLE.task(Workspace()), method))

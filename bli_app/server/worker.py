@@ -19,6 +19,7 @@ from pkgutil import resolve_name
 from typing import Any, TypeVar, cast
 
 from bli_core.errors import InputError
+from bli_core.kernels.threads import single_threaded_blas
 from bli_core.progress import Progress
 
 T = TypeVar("T")
@@ -82,8 +83,10 @@ class Worker:
         return cast(T, answer[1])
 
 
-def without_progress(function: Callable[..., T], *arguments: Any, progress: Progress) -> T:
-    return function(*arguments)
+def brief_call(function: Callable[..., T], *arguments: Any, progress: Progress) -> T:
+    """Work that is too short to report progress, or to gain from BLAS's threads."""
+    with single_threaded_blas():
+        return function(*arguments)
 
 
 def explain(error: Exception) -> str:

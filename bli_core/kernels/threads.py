@@ -5,8 +5,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -45,11 +45,6 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
-def _one_thread() -> AbstractContextManager[object]:
-    limit: AbstractContextManager[object] = _blas().limit(limits=1)
-    return limit
-
-
 @contextmanager
 def single_threaded_blas() -> Iterator[None]:
     """Keep BLAS to one thread: its idle threads spin, and would take the cores from ours.
@@ -57,15 +52,13 @@ def single_threaded_blas() -> Iterator[None]:
     A limit that belongs to the whole process, as OpenBLAS's does, lasts until the last caller
     leaves. Callers do not wait for each other.
     """
-    caller = object()
+    caller, one_thread = object(), partial(_blas().limit, limits=1)
     try:
         with _threads.lock:
             _threads.callers.add(caller)
             if len(_threads.callers) == 1:
-                _threads.limiter.submit(
-                    lambda: _threads.limit.enter_context(_one_thread())
-                ).result()
-        with _one_thread():  # MKL's limit is each thread's own.
+                _threads.limiter.submit(lambda: _threads.limit.enter_context(one_thread())).result()
+        with one_thread():  # MKL's limit is each thread's own.
             yield
     finally:
         with _threads.lock:

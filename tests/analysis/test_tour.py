@@ -22,8 +22,8 @@ from bli_app.sections.learn import word_graph as graphs_chapter
 from bli_app.sections.learn.tour import CHAPTERS
 from bli_app.server.runs import computed
 from bli_core import GOAT, SGM, Procrustes
-from bli_core.analysis.tour import candidates, few_seeds, first_step, hubs, shapes, word_graph
-from bli_core.analysis.tour.whitening import whitened_fit
+from bli_core.analysis.tour import matching, rotation, shapes
+from bli_core.analysis.tour.matching import whitened_fit
 from bli_core.analysis.tour.words import PAIRS, SEEDS, TourWords
 from bli_core.evaluation.run import run_method
 from bli_core.inputs.bundled import bundled_languages, bundled_partners
@@ -80,7 +80,7 @@ def test_the_correlation_is_pearsons(example):
 
 
 def test_seed_fits_agree_with_scipy_and_least_squares(example):
-    fits, (source, target) = few_seeds.seed_fits(example), example.vectors()
+    fits, (source, target) = rotation.seed_fits(example), example.vectors()
     right = csls(source @ scipy_rotation(example, 500) @ target.T).argmax(1) == np.arange(PAIRS)
     assert fits[500].on_seeds.right == right[:500].sum()
     assert fits[500].on_test.right == right[SEEDS:].sum()
@@ -91,12 +91,12 @@ def test_seed_fits_agree_with_scipy_and_least_squares(example):
 def test_chance_is_the_mean_over_all_pairings():
     a, b = (side @ side.T for side in np.random.default_rng(0).normal(size=(2, 5, 3)))
     orders = map(list, permutations(range(5)))
-    shared = [word_graph.WordGraphs([], [], a, b[order][:, order]).shared(4) for order in orders]
-    assert word_graph.WordGraphs([], [], a, b).shared_by_chance(4) == pytest.approx(np.mean(shared))
+    shared = [shapes.WordGraphs([], [], a, b[order][:, order]).shared(4) for order in orders]
+    assert shapes.WordGraphs([], [], a, b).shared_by_chance(4) == pytest.approx(np.mean(shared))
 
 
 def test_swapped_words_take_their_cosines_along(example):
-    graphs = word_graph.word_graphs(example, "water").swapped(3)
+    graphs = shapes.word_graphs(example, "water").swapped(3)
     vectors = example.target.matrix[[example.target.find(word) for word in graphs.target_words]]
     assert graphs.target == pytest.approx(vectors @ vectors.T, abs=1e-6)
 
@@ -107,18 +107,18 @@ def test_the_first_hard_step_is_the_best_assignment(example):
     rows, columns = task.gold.T
     start = x[seed_rows].T @ y[seed_columns] + np.outer(x[rows].sum(0), y[columns].mean(0))
     chosen = columns[linear_sum_assignment(x[rows] @ start @ y[columns].T, maximize=True)[1]]
-    runs = [first_step.small_run(example, each) for each in (SGM(), GOAT(regularisation=100))]
+    runs = [matching.small_run(example, each) for each in (SGM(), GOAT(regularisation=100))]
     for place in (10, 200, 600):
-        step = first_step.first_step(*runs, task.source.words[rows[place]])
+        step = matching.first_step(*runs, task.source.words[rows[place]])
         assert step.answer == task.target.words[columns[place]]
         assert step.candidates[step.hard.argmax()] == task.target.words[chosen[place]]
 
 
 @pytest.mark.parametrize(("penalty", "similarity"), [(0, np.asarray), (1, csls)])
 def test_the_penalty_runs_from_cosine_to_csls(example, penalty, similarity):
-    space = hubs.frequent_space(example)
+    space = rotation.frequent_space(example)
     scores = similarity(space.source @ space.target.T)
-    choices = hubs.first_choices(example, penalty)
+    choices = rotation.first_choices(example, penalty)
     assert (choices.forward == scores.argmax(axis=1)).all()
     assert (choices.backward == scores.argmax(axis=0)).all()
     mutual = scores.max(axis=1) == scores.max(axis=0)[scores.argmax(axis=1)]
@@ -128,10 +128,10 @@ def test_the_penalty_runs_from_cosine_to_csls(example, penalty, similarity):
 def test_list_scores_agree_with_scipy(example):
     rows, answers = example.pairs[SEEDS:].T
     cosines = example.source.matrix[rows] @ scipy_rotation(example) @ example.target.matrix.T
-    scores = candidates.score_lists(example)
-    assert scores.by_size[16_000].strict.right == (cosines.argmax(axis=1) == answers).sum()
+    scores, assignment = rotation.score_lists(example)
+    assert scores[16_000].strict.right == (cosines.argmax(axis=1) == answers).sum()
     matched = np.equal(*linear_sum_assignment(cosines[:, answers], maximize=True))
-    assert scores.matched.right == matched.sum()
+    assert assignment.right == matched.sum()
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_claim_the_shapes_are_alike(tour):
 
 
 def test_claim_few_seeds_fit_themselves_and_little_else(tour):
-    fits = few_seeds.seed_fits(tour)
+    fits = rotation.seed_fits(tour)
     assert fits[10].on_seeds.percent >= 80
     assert fits[10].on_test.percent < fits[SEEDS].on_test.percent / 4
     for seeds, fit in fits.items():
@@ -173,20 +173,20 @@ def test_claim_few_seeds_fit_themselves_and_little_else(tour):
 
 def test_claim_the_right_pairing_keeps_links(tour):
     for word in ["", *tour.words(np.arange(0, PAIRS, 150))[0]]:
-        graphs = word_graph.word_graphs(tour, word)
+        graphs = shapes.word_graphs(tour, word)
         assert graphs.shared(18) > max(graphs.shared_by_chance(18), graphs.swapped(3).shared(18))
         for links in graphs_chapter.LINKS:
-            for swaps in range(1, len(word_graph.SWAPS) + 1):
+            for swaps in range(1, len(shapes.SWAPS) + 1):
                 fell = graphs.swapped(swaps).shared(links) < graphs.shared(links)
                 assert ("down from" in graphs_chapter.finding(graphs, swaps, links)) == fell
 
 
 def test_claim_hard_steps_commit_and_soft_ones_hedge(tour):
-    hard, heaviest = first_step.small_run(tour, SGM()), []
-    for regularisation in first_step.REGULARISATIONS:
-        soft = first_step.small_run(tour, GOAT(regularisation=regularisation))
-        step = first_step.first_step(hard, soft, "")
-        assert sorted(step.hard) == [0] * (first_step.CANDIDATES - 1) + [1]
+    hard, heaviest = matching.small_run(tour, SGM()), []
+    for regularisation in matching.REGULARISATIONS:
+        soft = matching.small_run(tour, GOAT(regularisation=regularisation))
+        step = matching.first_step(hard, soft, "")
+        assert sorted(step.hard) == [0] * (matching.CANDIDATES - 1) + [1]
         heaviest.append(step.soft.max())
         ahead = round(soft.accuracy.percent, 1) > round(hard.accuracy.percent, 1)
         assert ("ahead of" in steps_chapter.finding(step, hard, soft)) == ahead
@@ -195,7 +195,7 @@ def test_claim_hard_steps_commit_and_soft_ones_hedge(tour):
 
 
 def test_claim_many_words_choose_the_same_hub(tour):
-    cosine, *others = (hubs.first_choices(tour, p) for p in hubs_chapter.PENALTIES)
+    cosine, *others = (rotation.first_choices(tour, p) for p in hubs_chapter.PENALTIES)
     biggest = hubs_chapter.shown_hubs(tour, cosine)
     assert cosine.times_chosen[biggest].min() >= 5
     assert others[-1].times_chosen[biggest].sum() < cosine.times_chosen[biggest].sum()
@@ -208,13 +208,13 @@ def test_claim_many_words_choose_the_same_hub(tour):
 
 
 def test_claim_a_closed_vocabulary_flatters(tour):
-    scores = candidates.score_lists(tour)
-    strict = [score.strict.right for score in scores.by_size.values()]
+    scores, assignment = rotation.score_lists(tour)
+    strict = [score.strict.right for score in scores.values()]
     assert strict == sorted(strict, reverse=True)
-    assert scores.matched.right > strict[0] > strict[-1]
-    full = scores.by_size[len(tour.target)]
-    assert full.lenient.right < scores.by_size[candidates.TEST_WORDS].lenient.right
-    assert f"**{full.strict.percent:.0f}%**" in scores_chapter.finding(scores, 16_000)
+    assert assignment.right > strict[0] > strict[-1]
+    full = scores[len(tour.target)]
+    assert full.lenient.right < scores[rotation.TEST_WORDS].lenient.right
+    assert f"**{full.strict.percent:.0f}%**" in scores_chapter.finding(scores, assignment, 16_000)
 
 
 def test_claim_a_few_directions_rule_the_objective_until_they_are_whitened(tour):

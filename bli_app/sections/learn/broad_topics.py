@@ -6,14 +6,16 @@ from streamlit.delta_generator import DeltaGenerator
 from bli_app.figures.colours import ACCENT, method_colour
 from bli_app.figures.scores import score_bars
 from bli_app.figures.tour_scores import share_curves
-from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
+from bli_app.sections.learn.chapter import Lesson, compared, tall_chart
 from bli_app.server.runs import computed
 from bli_app.ui.widgets import linked
-from bli_core.analysis.tour.whitening import POWERS, whitened_fit
+from bli_core.analysis.tour.matching import POWERS, whitened_fit
 from bli_core.evaluation.report import marked
 from bli_core.methods.goat import GOAT
 from bli_core.methods.tempered import Tempered
 
+CLAIM = "A few broad topics rule what GOAT climbs"
+LINK = "Follow methods round by round", "trajectories", {"view": "By round"}
 STRONGEST = 10
 
 
@@ -58,12 +60,3 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             f"it scores {said['Whitened']}, {verdict} its usual {said['GOAT']}. "
             f"**The tempered method scores {said['Tempered']}.**"
         )
-
-
-CHAPTER = Chapter(
-    "A few broad topics rule what GOAT climbs",
-    draw,
-    "Follow methods round by round",
-    "trajectories",
-    {"view": "By round"},
-)

@@ -4,18 +4,22 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import list_curves
-from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
+from bli_app.sections.learn.chapter import Lesson, tall_chart
 from bli_app.server.runs import computed
 from bli_app.ui.widgets import linked, plain
-from bli_core.analysis.tour.candidates import LIST_SIZES, TEST_WORDS, ListScores, score_lists
+from bli_core.analysis.tour.rotation import LIST_SIZES, TEST_WORDS, ListScore, score_lists
 from bli_core.analysis.tour.words import SEEDS
+from bli_core.evaluation.scoring import Score
+
+CLAIM = "A closed vocabulary flatters the score"
+LINK = "Score methods both ways", "compare", None
 
 
-def finding(scores: ListScores, size: int) -> str:
-    closed, now = scores.by_size[TEST_WORDS], scores.by_size[size]
+def finding(scores: dict[int, ListScore], matched: Score, size: int) -> str:
+    closed, now = scores[TEST_WORDS], scores[size]
     text = (
         f"Among the right answers alone, the nearest word scores **{closed.strict.percent:.0f}%** "
-        f"and a one-to-one matching {scores.matched.percent:.0f}%."
+        f"and a one-to-one matching {matched.percent:.0f}%."
     )
     if size == TEST_WORDS:
         return f"{text} Now add candidates."
@@ -43,17 +47,12 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             "Candidates", LIST_SIZES, LIST_SIZES[3], **linked("tour_candidates", LIST_SIZES[3])
         )
     with stage:
-        scores = computed(score_lists, lesson.tour)
+        scores, matched = computed(score_lists, lesson.tour)
         tall_chart(
-            list_curves(scores, size),
+            list_curves(scores, matched, size),
             "tour-candidates",
             f"The same rotation and the same {TEST_WORDS} test words",
             f"P@1 by cosine after Procrustes on {SEEDS:,} seeds, as frequent words join the "
             "right answers.",
         )
-        st.markdown(finding(scores, size))
-
-
-CHAPTER = Chapter(
-    "A closed vocabulary flatters the score", draw, "Score methods both ways", "compare"
-)
+        st.markdown(finding(scores, matched, size))

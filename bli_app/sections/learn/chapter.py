@@ -1,11 +1,9 @@
-"""What a chapter is, and what it is told about the reader."""
+"""What the chapters share: the reader's languages and word, and ways to draw and to compare."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.colours import language_colours
 from bli_app.server.tasks import EXAMPLE
@@ -44,17 +42,6 @@ class Lesson:
     @property
     def colours(self) -> tuple[str, str]:
         return language_colours(self.tour.small_task)
-
-
-@dataclass(frozen=True)
-class Chapter:
-    """`draw` puts the idea and the controls in its first area, the figures in its second."""
-
-    claim: str
-    draw: Callable[[Lesson, DeltaGenerator, DeltaGenerator], None]
-    deeper: str
-    page: str
-    query: dict[str, str] = field(default_factory=dict)
 
 
 tall_chart = partial(chart, tall=True)

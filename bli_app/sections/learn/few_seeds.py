@@ -6,11 +6,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import seed_curves
-from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
+from bli_app.sections.learn.chapter import Lesson, tall_chart
 from bli_app.server.runs import computed
 from bli_app.ui.widgets import linked
-from bli_core.analysis.tour.few_seeds import SEED_COUNTS, SeedFit, seed_fits
+from bli_core.analysis.tour.rotation import SEED_COUNTS, SeedFit, seed_fits
 from bli_core.analysis.tour.words import PAIRS
+
+CLAIM = "A few seeds cannot pin down a rotation"
+LINK = "Compare methods on few seeds", "compare", None
 
 
 def _other_count(seeds: int) -> int:
@@ -55,8 +58,3 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             f"{fits[seeds].on_test.total} test words.",
         )
         st.markdown(finding(fits, seeds, dimension))
-
-
-CHAPTER = Chapter(
-    "A few seeds cannot pin down a rotation", draw, "Compare methods on few seeds", "compare"
-)

@@ -4,14 +4,16 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import hub_bars, trip_bars
-from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
+from bli_app.sections.learn.chapter import Lesson, compared, tall_chart
 from bli_app.server.runs import computed
 from bli_app.ui.widgets import linked, plain
 from bli_core.analysis.hubs import largest_hubs
-from bli_core.analysis.tour.hubs import WORDS, Choices, first_choices
+from bli_core.analysis.tour.rotation import FREQUENT_WORDS, Choices, first_choices
 from bli_core.analysis.tour.words import SEEDS, TourWords
 from bli_core.arrays import Indices
 
+CLAIM = "Many words choose the same hub, and only one can make the round trip"
+LINK = "Follow any word's round trip", "asymmetry", None
 PENALTIES = (0.0, 0.25, 0.5, 0.75, 1.0)
 HUBS = 7
 
@@ -34,7 +36,7 @@ def finding(tour: TourWords, by_cosine: Choices, now: Choices, word: str) -> str
     back, lost = (now.accuracy(returning=returning).percent for returning in (True, False))
     often = compared(back, lost, "less often than", "as often as", "more often than")
     text += f". Choices that come back are right {often} the rest: {back:.0f}% to {lost:.0f}%."
-    if (row := tour.source.find(word)) is None or row >= WORDS:
+    if (row := tour.source.find(word)) is None or row >= FREQUENT_WORDS:
         return text
     there = now.forward[row]
     coarse = tour.coarse
@@ -71,7 +73,8 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
                 hub_bars(words, by_cosine.times_chosen[hubs], penalised, lesson.colours[1]),
                 "tour-hubs",
                 f"Big {lesson.languages[1]} hubs",
-                f"First choices among the top {WORDS:,} words, rotated on {SEEDS:,} seeds.",
+                f"First choices among the top {FREQUENT_WORDS:,} words, rotated on {SEEDS:,} "
+                "seeds.",
             )
         with right:
             guide = (
@@ -81,11 +84,3 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
                 trip_bars(now, by_cosine if penalty else None), "tour-trips", "Round trips", guide
             )
         st.markdown(finding(tour, by_cosine, now, lesson.word))
-
-
-CHAPTER = Chapter(
-    "Many words choose the same hub, and only one can make the round trip",
-    draw,
-    "Follow any word's round trip",
-    "asymmetry",
-)

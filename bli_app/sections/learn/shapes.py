@@ -5,11 +5,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import cosine_cloud, gap_curve
 from bli_app.figures.tour_words import two_shapes
-from bli_app.sections.learn.chapter import Chapter, Lesson, tall_chart
+from bli_app.sections.learn.chapter import Lesson, tall_chart
 from bli_app.server.memo import memoised
 from bli_app.ui.widgets import chart, linked, plain
 from bli_core.analysis.tour.shapes import ANGLES, Pictures, cosine_likeness, draw_apart
 from bli_core.analysis.tour.words import PAIRS
+
+CLAIM = "Two languages arrange their words in much the same shape"
+LINK = "See whole spaces align", "spaces", None
 
 
 def finding(pictures: Pictures, degrees: int, correlation: float) -> str:
@@ -60,11 +63,3 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             drawn = cosine_cloud(likeness, lesson.languages)
             chart(drawn, "tour-cosines", f"Cosines among {PAIRS:,} words", "A sample of pairs.")
         st.markdown(finding(pictures, degrees, likeness.correlation))
-
-
-CHAPTER = Chapter(
-    "Two languages arrange their words in much the same shape",
-    draw,
-    "See whole spaces align",
-    "spaces",
-)

@@ -5,16 +5,19 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import share_text, step_shares
 from bli_app.figures.trajectories import by_step
-from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
+from bli_app.sections.learn.chapter import Lesson, compared, tall_chart
 from bli_app.server.memo import memoised
 from bli_app.server.runs import computed
 from bli_app.ui.widgets import linked, plain
-from bli_core.analysis.tour.first_step import REGULARISATIONS, FirstStep, first_step, small_run
+from bli_core.analysis.tour.matching import REGULARISATIONS, FirstStep, first_step, small_run
 from bli_core.analysis.trajectory import step_curves
 from bli_core.evaluation.report import marked
 from bli_core.evaluation.run import Run
 from bli_core.methods.goat import GOAT
 from bli_core.methods.sgm import SGM
+
+CLAIM = "A hard step must commit, and a soft step can hedge"
+LINK = "Try both steps in the playground", "trajectories", {"view": "Playground"}
 
 
 def finding(step: FirstStep, hard: Run, soft: Run) -> str:
@@ -62,12 +65,3 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             guide = "By likeliest match, then ★ one to one."
             tall_chart(drawn, "tour-steps", f"All {len(task.test_rows)} test words", guide)
         st.markdown(finding(step, hard, soft))
-
-
-CHAPTER = Chapter(
-    "A hard step must commit, and a soft step can hedge",
-    draw,
-    "Try both steps in the playground",
-    "trajectories",
-    {"view": "Playground"},
-)

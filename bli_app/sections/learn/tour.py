@@ -17,16 +17,19 @@ from bli_app.sections.learn.chapter import Lesson
 from bli_app.server.runs import LESSONS
 from bli_app.ui.widgets import plain
 from bli_core.errors import InputError
+from bli_core.kernels.threads import single_threaded_blas
 
 KEY = "chapter"
+# Each has a `CLAIM`, and a `LINK` of text, page and query. Its `draw` puts the idea and the
+# controls in its first area, and the figures in its second.
 CHAPTERS = {
-    "Shapes": shapes.CHAPTER,
-    "Seeds": few_seeds.CHAPTER,
-    "Graphs": word_graph.CHAPTER,
-    "Steps": soft_steps.CHAPTER,
-    "Topics": broad_topics.CHAPTER,
-    "Hubs": hubs.CHAPTER,
-    "Scores": candidates.CHAPTER,
+    "Shapes": shapes,
+    "Seeds": few_seeds,
+    "Graphs": word_graph,
+    "Steps": soft_steps,
+    "Topics": broad_topics,
+    "Hubs": hubs,
+    "Scores": candidates,
 }
 
 
@@ -45,16 +48,14 @@ def draw_chapter(name: str, lesson: Lesson) -> None:
     chapter = CHAPTERS[name]
     st.html(Path(__file__).with_name("tour.css"))
     with st.container(key="tour", gap="xsmall"):
-        st.header(f"{list(CHAPTERS).index(name) + 1}\\. {chapter.claim}", anchor=False)
+        st.header(f"{list(CHAPTERS).index(name) + 1}\\. {chapter.CLAIM}", anchor=False)
         text, stage = st.columns([1, 2.1], gap="medium")
     LESSONS.start()  # It is ready by the time that a chapter needs a fit.
     try:
-        chapter.draw(lesson, text, stage)
+        with single_threaded_blas():
+            chapter.draw(lesson, text, stage)
     except InputError as error:
         stage.error(plain(str(error)))
-    text.page_link(
-        f"pages/{chapter.page}.py",
-        label=f":primary[{chapter.deeper}]",
-        icon=":material/arrow_forward:",
-        query_params=chapter.query,
-    )
+    label, page, query = chapter.LINK
+    icon = ":material/arrow_forward:"
+    text.page_link(f"pages/{page}.py", label=f":primary[{label}]", icon=icon, query_params=query)

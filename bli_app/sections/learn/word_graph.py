@@ -5,11 +5,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import link_bars
 from bli_app.figures.tour_words import two_graphs
-from bli_app.sections.learn.chapter import Chapter, Lesson, compared, tall_chart
+from bli_app.sections.learn.chapter import Lesson, compared, tall_chart
 from bli_app.server.memo import memoised
 from bli_app.ui.widgets import linked, plain
-from bli_core.analysis.tour.word_graph import SWAPS, WordGraphs, word_graphs
+from bli_core.analysis.tour.shapes import SWAPS, WordGraphs, word_graphs
 
+CLAIM = "Words form a graph, and a good pairing keeps its links"
+LINK = "Watch whole graphs being matched", "trajectories", {"view": "Player"}
 LINKS = range(6, 31, 3)
 
 
@@ -54,12 +56,3 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             drawn = link_bars(graphs, swaps, links)
             tall_chart(drawn, "tour-links", "Shared links", f"Of {links}, by pairing.")
         st.markdown(finding(graphs, swaps, links))
-
-
-CHAPTER = Chapter(
-    "Words form a graph, and a good pairing keeps its links",
-    draw,
-    "Watch whole graphs being matched",
-    "trajectories",
-    {"view": "Player"},
-)

@@ -1,4 +1,4 @@
-"""The same words drawn in each language on its own, and the turn that lays one on the other."""
+"""What two spaces share before any alignment: pictures of the same words, and their graphs."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,13 @@ import numpy as np
 
 from bli_core.analysis.projection import principal_axes
 from bli_core.analysis.tour.words import TourWords
-from bli_core.arrays import Floats
-from bli_core.kernels.threads import single_threaded_blas
+from bli_core.arrays import Floats, Mask
 
 ANGLES = range(0, 360, 5)
 SAMPLE = 800
+WORDS_A_TOPIC = 4
+# No node is in two swaps, and each crosses from one topic to another.
+SWAPS = ((0, 4), (1, 8), (5, 9), (2, 6), (3, 10), (7, 11))
 
 
 def turned(points: Floats, degrees: float) -> Floats:
@@ -44,11 +46,10 @@ class Pictures:
         return float(np.linalg.norm(offsets, axis=2).mean())
 
 
-@single_threaded_blas()
 def draw_apart(tour: TourWords, word: str) -> Pictures:
     """Each side's own two principal components, for the topics around `word`."""
     places = tour.topics(word).ravel()
-    source, target = map(_flattened, tour.vectors(places))
+    source, target = map(_in_a_plane, tour.vectors(places))
     # A principal axis has no sign, so one picture may come out as the other's mirror image.
     if np.linalg.det(source.T @ target) < 0:
         source = source * [1, -1]
@@ -69,7 +70,6 @@ class CosineLikeness:
     sample: Floats
 
 
-@single_threaded_blas()
 def cosine_likeness(tour: TourWords) -> CosineLikeness:
     upper = np.triu_indices(len(tour.pairs), 1)
     cosines = np.array([(side @ side.T)[upper] for side in tour.vectors()])
@@ -77,7 +77,51 @@ def cosine_likeness(tour: TourWords) -> CosineLikeness:
     return CosineLikeness(float(np.corrcoef(cosines)[0, 1]), sample)
 
 
-def _flattened(vectors: Floats) -> Floats:
+def _in_a_plane(vectors: Floats) -> Floats:
     points = (vectors - vectors.mean(axis=0)) @ principal_axes(vectors, 2)[0]
     scaled: Floats = points / np.sqrt(np.square(points).sum(axis=1).mean())
     return scaled
+
+
+@dataclass(frozen=True, eq=False)
+class WordGraphs:
+    """Node i pairs `source_words[i]` with `target_words[i]`. The matrices hold cosines."""
+
+    source_words: list[str]
+    target_words: list[str]
+    source: Floats
+    target: Floats
+
+    def swapped(self, count: int) -> "WordGraphs":
+        """A wrong pairing, in which the first `count` of `SWAPS` exchange their translations."""
+        order = np.arange(len(self.target))
+        for first, second in SWAPS[:count]:
+            order[[first, second]] = second, first
+        words = [self.target_words[node] for node in order]
+        return WordGraphs(self.source_words, words, self.source, self.target[np.ix_(order, order)])
+
+    def links(self, count: int) -> tuple[Mask, Mask]:
+        """Each language's `count` strongest links, above the diagonal."""
+        return _strongest(self.source, count), _strongest(self.target, count)
+
+    def shared(self, count: int) -> int:
+        return int(np.logical_and(*self.links(count)).sum())
+
+    def shared_by_chance(self, count: int) -> float:
+        """The mean of `shared` over all pairings."""
+        nodes = len(self.source)
+        return count**2 / (nodes * (nodes - 1) / 2)
+
+
+def word_graphs(tour: TourWords, word: str) -> WordGraphs:
+    places = tour.topics(word)[:, :WORDS_A_TOPIC].ravel()
+    source, target = tour.vectors(places)
+    return WordGraphs(*tour.words(places), source @ source.T, target @ target.T)
+
+
+def _strongest(cosines: Floats, count: int) -> Mask:
+    rows, columns = np.triu_indices(len(cosines), 1)
+    kept = np.argsort(-cosines[rows, columns])[:count]
+    links = np.zeros(cosines.shape, bool)
+    links[rows[kept], columns[kept]] = True
+    return links
