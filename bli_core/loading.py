@@ -153,38 +153,26 @@ def load_task(
     Task('en' to 'de', closed, 25 seeds, 475 test words, 500 candidates)
     """
     closed = chosen_protocol(protocol, has_test=test is not None) == "closed"
-    data = load_data(
-        source,
-        target,
-        dictionary=dictionary,
-        test=test,
-        max_words=DEFAULT_WORDS if closed or vocabulary is None else vocabulary,
-        columns=columns,
-        encoding=encoding,
-        test_columns=test_columns,
-        test_encoding=test_encoding,
-        workspace=workspace,
-        progress=progress,
+    words = DEFAULT_WORDS if closed or vocabulary is None else vocabulary
+    source, target = load_languages(source, target, words, workspace, progress)
+    data = load_dictionaries(
+        source, target, dictionary, test, columns, encoding, test_columns, test_encoding, workspace
     )
     return data.task(seeds, protocol, vocabulary)
 
 
-def load_data(
-    source: VectorsReference,
-    target: VectorsReference,
-    *,
-    dictionary: DictionaryReference = None,
-    test: DictionaryReference = None,
-    max_words: int = DEFAULT_WORDS,
-    columns: Columns | None = None,
-    encoding: str | None = None,
-    test_columns: Columns | None = None,
-    test_encoding: str | None = None,
-    workspace: Workspace | None = None,
-    progress: Progress = silent,
+def load_dictionaries(
+    source: Vectors,
+    target: Vectors,
+    dictionary: DictionaryReference,
+    test: DictionaryReference,
+    columns: Columns | None,
+    encoding: str | None,
+    test_columns: Columns | None,
+    test_encoding: str | None,
+    workspace: Workspace | None,
 ) -> TaskData:
-    """The loading half of `load_task`."""
-    source, target = load_languages(source, target, max_words, workspace, progress)
+    """Two languages with the dictionaries that `load_task`'s arguments describe."""
     training = load_dictionary(
         dictionary, source, target, columns=columns, encoding=encoding, workspace=workspace
     )

@@ -15,7 +15,7 @@ from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.file_names import expanded, with_folder
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.inputs.vectors import Vectors
-from bli_core.loading import load_data, load_vectors
+from bli_core.loading import load_dictionaries, load_vectors
 from bli_core.progress import Progress, silent
 from bli_core.storage.paper_files import origin
 from bli_core.storage.sweep_csv import SweepCsv
@@ -136,8 +136,8 @@ class _PairLoader:
 
     def load(self, pair: Pair, words: int) -> TaskData:
         given = {name: self._converted.get(id(each), each) for name, each in vars(pair).items()}
-        sides = [self._language(given.pop(side), words) for side in ("source", "target")]
-        data = load_data(*sides, **given, workspace=self._workspace)
+        source, target = (self._language(given.pop(side), words) for side in ("source", "target"))
+        data = load_dictionaries(source, target, **given, workspace=self._workspace)
         training = replace(data.dictionary, name=self._name(data.dictionary, pair.dictionary))
         test = data.test and replace(data.test, name=self._name(data.test, pair.test))
         return replace(data, dictionary=training, test=test)

@@ -12,8 +12,7 @@ from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS
 from bli_core import load_task, run_method
 from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.analysis.suggestions import suggest_words
-from bli_core.inputs.bundled import bundled_languages, bundled_partners, bundled_vectors
-from bli_core.inputs.coarse_words import is_coarse
+from bli_core.inputs.bundled import bundled_languages, bundled_partners, bundled_vectors, is_coarse
 from bli_core.inputs.vectors import Vectors
 
 DIRECTIONS = [("en", "ja")]

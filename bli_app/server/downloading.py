@@ -27,7 +27,7 @@ def best_match(workspace: Workspace, code: str) -> str | None:
     return next((name for name in names if name in workspace.languages()), None)
 
 
-def submit_download(workspace: Workspace, visitor: str, offer: Offer, *languages: str) -> Job:
+def submit_download(workspace: Workspace, offer: Offer, *languages: str) -> Job:
     """The job's result is the name of what it added. A dictionary joins two `languages`."""
     workspace.require_local("start downloads")
     # The server deletes it, because a cancelled worker is killed and cannot.
@@ -35,7 +35,7 @@ def submit_download(workspace: Workspace, visitor: str, offer: Offer, *languages
     work = partial(_add, workspace, offer, languages, folder / offer.file_name)
     clean_up = partial(shutil.rmtree, folder, ignore_errors=True)
     job = Job((offer, languages), offer.file_name, work, DOWNLOADS, clean_up=clean_up)
-    return job.submit(visitor)
+    return job.submit(workspace.owner)
 
 
 def _add(

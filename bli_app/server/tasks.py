@@ -8,7 +8,7 @@ from bli_app.server import memo
 from bli_core.analysis.isomorphism import Isomorphism, measure_isomorphism
 from bli_core.evaluation.task import Recipe, Task
 from bli_core.inputs.dictionary import Dictionary
-from bli_core.loading import load_data, load_task
+from bli_core.loading import load_task, load_vectors
 from bli_core.progress import Progress
 from bli_core.storage.workspace import BUNDLED, Workspace
 
@@ -52,9 +52,8 @@ def measure_languages(task: Task, workspace: Workspace | None, progress: Progres
         pairs = tuple((source.words[row], target.words[column]) for row, column in rows)
         dictionary = Dictionary(task.recipe.dictionary, pairs)
     else:
-        name = task.recipe.dictionary
-        data = load_data(source.name, target.name, dictionary=name, workspace=workspace)
-        source, target, dictionary = data.source, data.target, data.dictionary
+        source, target = (load_vectors(side.name, workspace=workspace) for side in (source, target))
+        dictionary = workspace.dictionary(task.recipe.dictionary, source.name, target.name)
     return measure_isomorphism(source, target, dictionary, progress)
 
 

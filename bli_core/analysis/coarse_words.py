@@ -6,7 +6,7 @@ import numpy as np
 
 from bli_core.arrays import Indices, Mask
 from bli_core.evaluation.task import Task
-from bli_core.inputs.coarse_words import is_coarse
+from bli_core.inputs.bundled import is_coarse
 from bli_core.inputs.vectors import Vectors
 
 

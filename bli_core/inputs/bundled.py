@@ -1,7 +1,7 @@
-"""The languages and dictionaries that ship with the project."""
+"""The languages, dictionaries and word lists that ship with the project."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Dictionary
+from bli_core.inputs.spelling import caseless
 from bli_core.inputs.vectors import Vectors
 
 _PACKAGE = Path(__file__).parents[1]
@@ -56,3 +57,19 @@ def bundled_dictionary(source: str, target: str) -> Dictionary:
     pairs = tuple((left, right) for left, _, right in (line.partition("\t") for line in lines))
     dictionary = Dictionary("bundled", pairs)
     return dictionary if forward else dictionary.swapped()
+
+
+def is_coarse(word: str, language: str) -> bool:
+    """Whether a word could embarrass a teacher, so that the app never picks it to show by itself.
+
+    No score, search or export leaves it out. A language that is not bundled gets every list.
+    """
+    return caseless(word) in _coarse_words(language)
+
+
+@lru_cache(maxsize=32)
+def _coarse_words(language: str) -> frozenset[str]:
+    # English words stray into every language's text.
+    codes = {language, "en"} if language in bundled_languages() else set(bundled_languages())
+    files = (DATA / "coarse_words" / f"{code}.txt" for code in codes)
+    return frozenset(word for file in files for word in file.read_text(encoding="utf-8").split())

@@ -77,7 +77,7 @@ def table_to_dictionary(
     further = (any(row.cells[2:]) for row in body if not table.is_phrase(row))
     if (left, right) != (1, 2) or any(further):
         example = " → ".join(map(excerpt, next(iter(pairs))))
-        notes.remark(f"Read columns {left} and {right} ({example}), and no other.")
+        notes.remarks.append(f"Read columns {left} and {right} ({example}), and no other.")
     reading = (("columns", f"{left},{right}"),) if wanted else ()
     return Dictionary(name, tuple(pairs), notes.sentences(), reading)
 
@@ -139,9 +139,7 @@ def _divided(words: list[str], source: Vectors | None, target: Vectors | None) -
     """`ice cream Eis` as a pair, if there is just one place where both parts have vectors."""
     cuts = range(1, min(len(words), _MOST_PHRASE_WORDS))
     parts = ((" ".join(words[:cut]), " ".join(words[cut:])) for cut in cuts)
-    known = [
-        (left, right) for left, right in parts if _knows(source, left) and _knows(target, right)
-    ]
+    known = [pair for pair in parts if _knows(source, pair[0]) and _knows(target, pair[1])]
     return known[0] if len(known) == 1 else None
 
 

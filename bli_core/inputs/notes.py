@@ -18,8 +18,8 @@ class Notes:
     def __init__(self, unit: str = "line") -> None:
         self.unit = unit
         self.counts: Counter[str] = Counter()
+        self.remarks: list[str] = []  # Whole sentences, which come first.
         self._examples: defaultdict[str, list[str]] = defaultdict(list)
-        self._remarks: list[str] = []
 
     def count(self, kind: str, line: int, text: str = "") -> None:
         self.counts[kind] += 1
@@ -27,12 +27,9 @@ class Notes:
             place = f"{self.unit} {line:,}"
             self._examples[kind].append(f"{place}: {excerpt(text)}" if text else place)
 
-    def remark(self, sentence: str) -> None:
-        self._remarks.append(sentence)
-
     def sentence(self, kind: str) -> str:
         more = "; …" if self.counts[kind] > EXAMPLES else ""
         return f"{kind}: {self.counts[kind]:,} ({'; '.join(self._examples[kind])}{more})."
 
     def sentences(self) -> tuple[str, ...]:
-        return (*self._remarks, *map(self.sentence, self.counts))
+        return (*self.remarks, *map(self.sentence, self.counts))

@@ -41,6 +41,11 @@ def reading_errors(path: Path) -> Iterator[None]:
         raise InputError(
             f"{path.name} is cut off or damaged and cannot be unpacked. Download or copy it again."
         ) from error
+    except RuntimeError as error:  # What zipfile raises for the features that it lacks.
+        raise InputError(
+            f"{path.name} has a password or an unusual compression. "
+            "Unpack it and give the file inside."
+        ) from error
     except OSError as error:
         reason = error.strerror or "it is damaged"
         raise InputError(f"Cannot read {path.name}: {reason.lower()}.") from error
@@ -80,7 +85,7 @@ def open_content(path: Path, max_bytes: int) -> Iterator[Content]:
             elif start.startswith(_ZIP_STARTS):
                 archive = stack.enter_context(zipfile.ZipFile(file))
                 member = _only_member(archive, path.name)
-                stream = stack.enter_context(_open_member(archive, member, path.name))
+                stream = cast(io.BufferedIOBase, stack.enter_context(archive.open(member)))
                 position, size = stream.tell, member.file_size
         blocks = _blocks(stream, path, max_bytes)
         first = next(blocks, b"").removeprefix(BOM_UTF8)
@@ -138,12 +143,3 @@ def _only_member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
             "Unpack it and give the one you want."
         )
     return members[0]
-
-
-def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> io.BufferedIOBase:
-    try:
-        return cast(io.BufferedIOBase, archive.open(member))
-    except RuntimeError as error:
-        raise InputError(
-            f"{name} has a password or an unusual compression. Unpack it and give the file inside."
-        ) from error

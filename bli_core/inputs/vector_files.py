@@ -119,10 +119,10 @@ class _Collector:
         name, notes = self.name, self.notes
         stated, seen = self.layout.stated_words, self.rows_seen
         if self.wanted() and stated not in (None, seen):
-            notes.remark(f"The header says {stated:,} words, but the file has {seen:,}.")
+            notes.remarks.append(f"The header says {stated:,} words, but the file has {seen:,}.")
         elif stated != seen and not self.wanted():
             more = f"; the header says {stated:,}" if stated and stated > seen else ""
-            notes.remark(f"Reading stopped at the first {len(self):,} words{more}.")
+            notes.remarks.append(f"Reading stopped at the first {len(self):,} words{more}.")
         if notes.counts[_UNDECODABLE] > max(_FEW_LINES, _FEW_SHARE * seen):
             examples = notes.sentence(_UNDECODABLE)
             raise InputError(f"{name} is not UTF-8 text. {examples} Save it as UTF-8.")

@@ -1,6 +1,7 @@
 """The rows of a vector file, text or binary, in batches.
 
-No batch is longer than `wanted()`, so a fault beyond the last word wanted does no harm.
+No batch is longer than `wanted()`, and the caller stops when that is 0, so a fault beyond the last
+word wanted does no harm.
 """
 
 import re
@@ -67,18 +68,14 @@ def text_batches(
         spans = zip([0, *(end + 1 for end in ends)], ends, strict=False)
         while batch := list(islice(spans, min(_BATCH_LINES, wanted()))):
             rows = np.empty((len(batch), dimension), np.float32)
-            word_lengths = np.zeros(len(batch), np.int64)
-            if bytes_seen >= COMPILED_FROM_BYTES:
-                from bli_core.inputs.number_parser import parse_lines
-
-                starts = np.array([start for start, _ in batch])
-                parse_lines(np.frombuffer(text, np.uint8), starts, rows, word_lengths)
+            compiled = bytes_seen >= COMPILED_FROM_BYTES
+            word_lengths = _parse_ordinary(text, batch, rows) if compiled else [0] * len(batch)
             words = {}
             for row, (start, end) in enumerate(batch):
                 line = first + row
                 if end - start > MAX_LINE_BYTES:
                     raise line_too_long(name, line)
-                if length := word_lengths.item(row):
+                if length := word_lengths[row]:
                     words[row] = text[start : start + length]
                 elif not (content := text[start:end].rstrip(PADDING)):
                     notes.count(BLANK, line)
@@ -106,6 +103,15 @@ def _from_line_starts(blocks: Iterator[bytes]) -> Iterator[bytes]:
             break  # It is ended here, and then refused for its length.
     if rest:
         yield rest + b"\n"
+
+
+def _parse_ordinary(text: bytes, spans: list[tuple[int, int]], rows: Floats) -> list[int]:
+    """Fill the rows of the ordinary lines, and return their words' lengths, with 0 for others."""
+    from bli_core.inputs.number_parser import parse_lines  # numba is slow to import.
+
+    starts, lengths = np.array([start for start, _ in spans]), np.zeros(len(spans), np.int64)
+    parse_lines(np.frombuffer(text, np.uint8), starts, rows, lengths)
+    return list(lengths.tolist())
 
 
 def _fault(content: bytes, fields: list[bytes], dimension: int) -> str | None:

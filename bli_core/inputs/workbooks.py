@@ -24,25 +24,22 @@ def read_workbook(path: Path) -> Table:
     try:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            sheets = {
-                sheet.title: _rows(sheet, path.name)
-                for sheet in book.worksheets
-                if sheet.sheet_state == "visible"
-            }
-        title = max(sheets, key=lambda title: sum(len(row.cells) > 1 for row in sheets[title][0]))
+            visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+            tables = {sheet.title: _table(sheet, path.name) for sheet in visible}
+        title = max(tables, key=lambda title: sum(len(row.cells) > 1 for row in tables[title].rows))
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file.
         raise InputError(
             f"{path.name} is a damaged workbook. Open it and save it again as .xlsx or CSV."
         ) from error
-    rows, notes = sheets[title]
-    if others := [excerpt(other) for other, read in sheets.items() if read[0] and other != title]:
-        notes.remark(f"Read the longest sheet, {excerpt(title)}, and not {', '.join(others)}.")
-    return Table(rows, None, notes)
+    longest = tables.pop(title)
+    if others := ", ".join(excerpt(other) for other, table in tables.items() if table.rows):
+        longest.notes.remarks.append(f"Read the longest sheet, {excerpt(title)}, and not {others}.")
+    return longest
 
 
-def _rows(sheet: Any, name: str) -> tuple[list[Row], Notes]:
+def _table(sheet: Any, name: str) -> Table:
     sheet.reset_dimensions()  # Some programs record a wrong extent.
     rows, notes = [], Notes("row")
     for number, stored in enumerate(sheet.iter_rows(), 1):
@@ -58,7 +55,7 @@ def _rows(sheet: Any, name: str) -> tuple[list[Row], Notes]:
         rows.append(Row(number, cells, " ".join(cells)))
     while rows and not rows[-1].cells:
         rows.pop()
-    return rows, notes
+    return Table(rows, None, notes)
 
 
 def _text(value: object) -> str:

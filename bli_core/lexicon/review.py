@@ -4,7 +4,7 @@ from itertools import islice
 
 import numpy as np
 
-from bli_core.inputs.coarse_words import is_coarse
+from bli_core.inputs.bundled import is_coarse
 from bli_core.inputs.dictionary import Pair
 from bli_core.inputs.spelling import caseless
 from bli_core.lexicon.decisions import Decision, Ruling, spelled

@@ -10,14 +10,13 @@ from bli_core.atomic import atomic_write
 from bli_core.errors import InputError
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.dictionary_files import read_dictionary
+from bli_core.inputs.vector_files import read_vectors
 from bli_core.inputs.vectors import Vectors
 from bli_core.storage.home import home
 
 
 def record_vectors(name: str, path: Path) -> None:
     """Keep the digest of the file at `path`, which the publisher calls `name`."""
-    from bli_core.inputs.vector_files import read_vectors  # numba is slow to import.
-
     with suppress(InputError, OSError, MemoryError):
         _write(name, read_vectors(path).digest.encode())
 

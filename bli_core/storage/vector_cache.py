@@ -56,14 +56,8 @@ def open_vectors(
 def write_vector_file(vectors: Vectors, path: Path) -> None:
     """Write vectors atomically, in the format that `read_vector_file` opens."""
     matrix = np.ascontiguousarray(vectors.matrix, dtype="<f4")
-    description = json.dumps(
-        {
-            "name": vectors.name,
-            "dimension": vectors.dimension,
-            "notes": vectors.notes,
-            "words": vectors.words,
-        }
-    ).encode()
+    fields = {name: getattr(vectors, name) for name in ("name", "dimension", "notes", "words")}
+    description = json.dumps(fields).encode()
     description += b" " * (-(_PREFIX.size + len(description)) % _ALIGNMENT)
     checksum = _checksum(description, matrix)
     with atomic_write(path) as file:

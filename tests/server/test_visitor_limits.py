@@ -72,10 +72,10 @@ def test_only_the_owner_is_told_the_path_that_could_not_be_written(own_home):
 def test_a_visitor_starts_no_download(monkeypatch):
     monkeypatch.setattr(downloading, "DOWNLOADS", None)
     with pytest.raises(InputError, match="cannot start downloads"):
-        downloading.submit_download(Workspace("ann"), "ann", vectors_offer("de", "wiki", 10))
+        downloading.submit_download(Workspace("ann"), vectors_offer("de", "wiki", 10))
     offer = dictionary_offer("en", "de", "train")
     with pytest.raises(InputError, match="cannot start downloads"):
-        downloading.submit_download(Workspace("ann"), "ann", offer, "en", "de")
+        downloading.submit_download(Workspace("ann"), offer, "en", "de")
 
 
 @pytest.mark.parametrize("name", ["../../up.vec", "C:\\files\\a.vec", "..", "a\0b", "語" * 300])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -22,6 +22,7 @@ from bli_core.inputs.summary import FileSummary, summarise_vectors
 from bli_core.inputs.vectors import Vectors
 
 T = TypeVar("T")
+Problems = dict[str, InputError]  # By slot.
 
 _UNLABELLED: dict[str, Any] = {"label_visibility": "collapsed", **drafts.KEPT}
 _HEADINGS = {
@@ -33,7 +34,7 @@ _HEADINGS = {
 
 
 def draw_new_data() -> None:
-    problems: list[InputError] = []
+    problems: Problems = {}
     languages, lists = [], []
     for side, column in zip(SIDES, st.columns(2, border=True), strict=True):
         with column:
@@ -44,45 +45,33 @@ def draw_new_data() -> None:
             lists.append(_draw_dictionary(slot, source, target, problems))
 
     draw_notices()
-    both = all(languages)
-    complete = both and lists[0] is not None and not problems
-    only_languages = both and lists[0] is None
+    both, has_pairs = all(languages), lists[0] is not None
     addable = both if any(lists) else bool(_new_among(languages))
+    suggested = "build" if both and not has_pairs else "explore"
+    actions = (
+        ("explore", "Add and explore", ":material/play_arrow:", both and has_pairs),
+        ("build", "Add and build a dictionary", ":material/menu_book:", both),
+        ("add", "Only add", None, addable),
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Add and explore",
-            key="new-explore",
-            type="secondary" if only_languages else "primary",
-            icon=":material/play_arrow:",
-            disabled=not complete,
-            on_click=partial(_add, then="explore"),
-        )
-        st.button(
-            "Add and build a dictionary",
-            key="new-build",
-            type="primary" if only_languages else "secondary",
-            icon=":material/menu_book:",
-            disabled=not both or bool(problems),
-            on_click=partial(_add, then="build"),
-        )
-        st.button(
-            "Only add",
-            key="new-add",
-            disabled=not addable or bool(problems),
-            on_click=partial(_add, then="stay"),
-        )
-        if problems:
-            asked = all(isinstance(problem, OpenQuestion) for problem in problems)
-            st.caption(
-                "Say how to read the dictionary."
-                if asked
-                else "Mend or remove what could not be read."
+        for action, label, icon, possible in actions:
+            st.button(
+                label,
+                key=f"new-{action}",
+                type="primary" if action == suggested else "secondary",
+                icon=icon,
+                disabled=not possible or bool(problems),
+                on_click=partial(_add, action),
             )
-        elif not complete:
+        if any(not isinstance(problem, OpenQuestion) for problem in problems.values()):
+            st.caption("Mend or remove what could not be read.")
+        elif problems:
+            st.caption("Say how to read the dictionary.")
+        elif not (both and has_pairs):
             st.caption(f"Exploring needs {'' if both else 'two languages and '}a dictionary.")
 
 
-def _draw_language(side: str, problems: list[InputError]) -> Vectors | None:
+def _draw_language(side: str, problems: Problems) -> Vectors | None:
     workspace = session.workspace()
     if _draw_origin(side, [UPLOAD, PATH, PRESENT]) == PRESENT:
         names = workspace.languages()
@@ -99,7 +88,7 @@ def _draw_language(side: str, problems: list[InputError]) -> Vectors | None:
     def progress(share: float, message: str) -> None:
         bar.progress(share, plain(message))
 
-    draft = _attempt(lambda: drafts.language(side, progress), problems)
+    draft = _attempt(side, lambda: drafts.language(side, progress), problems)
     bar.empty()
     if given:
         usual = draft.name if draft else "As the file"
@@ -110,7 +99,7 @@ def _draw_language(side: str, problems: list[InputError]) -> Vectors | None:
 
 
 def _draw_dictionary(
-    slot: str, source: Vectors | None, target: Vectors | None, problems: list[InputError]
+    slot: str, source: Vectors | None, target: Vectors | None, problems: Problems
 ) -> drafts.DictionaryDraft | None:
     how = _draw_origin(slot, [UPLOAD, PATH, TYPE, PRESENT])
     if how == TYPE:
@@ -118,12 +107,10 @@ def _draw_dictionary(
         st.text_area("Pairs", key=key(slot, "text"), placeholder=example, height=120, **_UNLABELLED)
     elif how == PRESENT:
         _draw_present(slot, "dictionary", drafts.present_dictionaries(session.workspace()), str)
-    own: list[InputError] = []
     with st.container():  # What follows keeps its place, with or without an error.
-        draft = _attempt(lambda: drafts.dictionary(slot, source, target), own)
-    problems += own
+        draft = _attempt(slot, lambda: drafts.dictionary(slot, source, target), problems)
     with st.container():
-        draw_reading_choices(slot, next((e for e in own if isinstance(e, OpenQuestion)), None))
+        draw_reading_choices(slot, problems.get(slot))
     if draft or value(slot, "swap"):
         st.toggle("Swap the columns", key=key(slot, "swap"), **drafts.KEPT)
     if draft:
@@ -172,11 +159,11 @@ def _draw_summary(summary: FileSummary) -> None:
     notes([note for note in summary.notes if note != summary.warning])
 
 
-def _attempt(read: Callable[[], T], problems: list[InputError]) -> T | None:
+def _attempt(slot: str, read: Callable[[], T], problems: Problems) -> T | None:
     try:
         return read()
     except InputError as error:
-        problems.append(error)
+        problems[slot] = error
         if not isinstance(error, OpenQuestion):
             st.error(plain(str(error)))
         return None
@@ -187,7 +174,7 @@ def _new_among(languages: list[Vectors | None]) -> list[Vectors]:
     return [vectors for side, vectors in sides if vectors and drafts.is_new(side)]
 
 
-def _add(then: Literal["explore", "build", "stay"]) -> None:
+def _add(action: str) -> None:
     """The fields are emptied only once all has gone well. A second try adds nothing twice."""
     workspace = session.workspace()
     with errors_as_notices():
@@ -197,7 +184,7 @@ def _add(then: Literal["explore", "build", "stay"]) -> None:
         if source and target and source.name == target.name:
             raise InputError("The two languages must differ, and so must their names.")
         settings = {}
-        if then == "explore" and source and target and pairs:
+        if action == "explore" and source and target and pairs:
             settings = first_settings(source, target, pairs, tests)
 
         added = {each.name: each for each in _new_among(languages)}
@@ -214,7 +201,7 @@ def _add(then: Literal["explore", "build", "stay"]) -> None:
             drafts.clear(slot)
         if settings:
             explore(settings | kept)
-        elif then == "build" and source and target:
+        elif action == "build" and source and target:
             open_on_build(source.name, target.name, kept.get("dictionary"))
         else:
             notify("success", f"Added {', '.join([*added, *kept.values()])}.")

@@ -114,8 +114,7 @@ def _draw_download(kind: str, offer: downloads.Offer, *languages: str) -> str | 
     if job is None or job.finished.is_set():
         button = partial(area.button, "Download and add", icon=":material/download:")
         if button(key=f"{kind}-start", disabled=not ready) and ready:
-            workspace, visitor = session.workspace(), session.visitor()
-            job = state[key] = submit_download(workspace, visitor, offer, *languages)
+            job = state[key] = submit_download(session.workspace(), offer, *languages)
     if job is None:
         return None
     if not job.finished.is_set():

@@ -28,7 +28,7 @@ ENCODINGS = {
 }
 
 
-def draw_reading_choices(slot: str, asked: OpenQuestion | None) -> None:
+def draw_reading_choices(slot: str, problem: InputError | None) -> None:
     """Only what the file leaves open: nothing for two columns of UTF-8."""
     try:
         file = drafts.chosen_file(slot)
@@ -37,6 +37,7 @@ def draw_reading_choices(slot: str, asked: OpenQuestion | None) -> None:
     if file is None:
         return
     *column_keys, encoding_key = (drafts.key(slot, f"{name}-{file.id}") for name in drafts.CHOICES)
+    asked = problem if isinstance(problem, OpenQuestion) else None
     if asked:
         st.info(plain(asked.question), icon=":material/help:")
     encoding = st.session_state.get(encoding_key)
