@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from bli_core.arrays import Floats, Indices, Mask
+from bli_core.arrays import Floats, Indices, Mask, brief_repr
 from bli_core.errors import InputError
 from bli_core.evaluation.scoring import Score, Scorer
 from bli_core.evaluation.task import Task
@@ -90,8 +90,7 @@ class Result:
     matched: bool
     seconds: float
 
-    def __repr__(self) -> str:
-        return f"Result(candidates={self.candidates.shape}, seconds={self.seconds:.2f})"
+    __repr__ = brief_repr
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,7 +54,7 @@ def as_dictionary(given: object, name: str) -> Dictionary:
         return given
     wanted = 'Give pairs of words, as in [("perro", "dog")] or {"perro": ["dog", "hound"]}.'
     if isinstance(given, Mapping):
-        given = [(word, one) for word, listed in given.items() for one in _items(listed)]
+        given = pairs_of_mapping(given)
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise InputError(f"{name} is of type {type(given).__name__}. {wanted}")
     pairs = []
@@ -65,6 +65,10 @@ def as_dictionary(given: object, name: str) -> Dictionary:
             case _:
                 raise InputError(f"{name} holds {entry!r:.80}, which is not two words. {wanted}")
     return Dictionary(name, tuple(pairs))
+
+
+def pairs_of_mapping(given: Mapping[Any, object]) -> list[tuple[object, object]]:
+    return [(word, one) for word, listed in given.items() for one in _items(listed)]
 
 
 def _items(given: object) -> list[object]:

@@ -14,7 +14,8 @@ from bli_core.kernels.threads import map_row_blocks
 def unit(vectors: Floats) -> Floats:
     """Rows scaled to length one. A zero row stays zero."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
-    scaled: Floats = vectors / np.where(lengths > 0, lengths, 1).astype(vectors.dtype)[:, None]
+    real = np.result_type(vectors, np.float32)
+    scaled: Floats = vectors / np.where(lengths > 0, lengths, 1).astype(real)[:, None]
     return scaled
 
 
@@ -40,6 +41,9 @@ class Mapping:
     """Preprocessing and map in one, as layers applied in order to float32 rows."""
 
     layers: tuple[Layer, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"Mapping({', '.join(layer.operation for layer in self.layers)})"
 
     def then(self, operation: str, values: Floats | None = None) -> "Mapping":
         layer = Layer(operation, np.array([] if values is None else values, np.float32, order="C"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bli_core.arrays import Floats, Indices, Mask
+from bli_core.arrays import Floats, Indices, Mask, brief_repr
 from bli_core.inputs import limits
 from bli_core.inputs.vectors import Vectors
 from bli_core.lexicon.aligning import ALIGNED_WORDS, sound_alignment
@@ -34,6 +34,8 @@ class Ranking:
     method: str
     seconds: float
     notes: tuple[str, ...]
+
+    __repr__ = brief_repr
 
 
 def rank_translations(

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from bli_core.arrays import Floats, Indices
+from bli_core.arrays import Floats, Indices, brief_repr
 from bli_core.errors import InputError
 from bli_core.kernels.threads import single_threaded_blas
 from bli_core.matching.directions import Direction, DirectionRule, hard_direction
@@ -25,6 +25,8 @@ class Matching:
     permutation: Indices
     trace: Trace
     converged: bool
+
+    __repr__ = brief_repr
 
     @property
     def partners(self) -> Indices:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bli_core.arrays import Floats, Indices
+from bli_core.arrays import Floats, Indices, brief_repr
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,8 @@ class Step:
     potentials: Floats | None = None
     inverse_temperature: float | None = None
 
+    __repr__ = brief_repr
+
 
 @dataclass(frozen=True, eq=False)
 class Trace:
@@ -31,3 +33,5 @@ class Trace:
     source_nodes: Indices
     target_nodes: Indices
     steps: tuple[Step, ...]
+
+    __repr__ = brief_repr

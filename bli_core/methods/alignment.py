@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bli_core.arrays import Floats, Indices
+from bli_core.arrays import Floats, Indices, brief_repr
 from bli_core.errors import InputError
 from bli_core.inputs.conversion import MatrixLike, as_matrix
 from bli_core.kernels.mapping import Mapping
@@ -26,6 +26,8 @@ class Round:
     stage: str
     passed: Indices
     predictions: Indices
+
+    __repr__ = brief_repr
 
     @classmethod
     def of(cls, stage: str, passed: Indices, answers: Indices, source_words: int) -> "Round":
@@ -50,9 +52,9 @@ class Alignment:
     rounds : tuple of Round
         The pairs and the answers of each stage of an iterative method.
     converged : bool
-        False if the method stopped at its limit, or found no sound alignment.
+        False if the method stopped at its limit, or failed the unsupervised criterion.
     notes : tuple of str
-        What a person should know about this fit.
+        Warnings and remarks.
     collapsed : bool or None
         The unsupervised criterion's verdict, if it is known. `has_collapsed` always gives it.
 
@@ -119,7 +121,7 @@ class Alignment:
     def matrices(self) -> tuple[Floats, Floats] | None:
         """The source's and the target's matrix, or None if a map is not linear.
 
-        They multiply the rows of `preprocess` from the right. A side that stays has the identity.
+        They multiply the rows of `preprocess` from the right. An unmapped side has the identity.
         """
         (before, source), (other_before, target) = self.source_map.split(), self.target_map.split()
         operations = {layer.operation for layer in before.layers + other_before.layers}

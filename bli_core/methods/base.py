@@ -30,7 +30,7 @@ class Method(ABC):
     Parameters
     ----------
     random_seed : int
-        Equal seeds give equal results.
+        Seeds the random generator, so that a fit can be repeated.
     """
 
     name: ClassVar[str]
@@ -101,8 +101,8 @@ class Method(ABC):
             words without vectors are skipped, with a note. "all" pairs row i of X with row i of Y.
         closed : bool, optional
             True says that every row has exactly one translation, as in the closed protocol, and
-            False that this is not so. Left out, it is not assumed, but methods that match still
-            give a permutation if n = m ≤ 10,000.
+            False that this is not so. By default it is not assumed, but the graph methods and
+            Tempered still return a permutation if n = m ≤ 10,000.
         progress : callable, optional
             Called with the share done and a message. It may raise to cancel.
 

@@ -4,7 +4,7 @@ from bli_core.methods.common.combination import Combination
 
 
 class CombinationEG(Combination):
-    """Iterative Procrustes and graph matching seed each other in turn; the matching answers."""
+    """Iterative Procrustes and graph matching seed each other, ending with the graph matching."""
 
     name, label = "combo-eg", "Combination EG"
     fewest_seeds = 1

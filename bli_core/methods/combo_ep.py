@@ -4,7 +4,7 @@ from bli_core.methods.common.combination import Combination
 
 
 class CombinationEP(Combination):
-    """Graph matching and iterative Procrustes seed each other in turn; Procrustes answers."""
+    """Graph matching and iterative Procrustes seed each other, ending with Procrustes."""
 
     name, label = "combo-ep", "Combination EP"
     ends_in_graph = False

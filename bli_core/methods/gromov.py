@@ -65,7 +65,7 @@ PRESETS = {
 
 
 class GromovWasserstein(Method):
-    """Couples frequent words so that their cosines are kept, then fits a rotation to that."""
+    """Couples frequent words by entropic Gromov-Wasserstein transport, then fits a rotation."""
 
     name, label, paper = "gromov", "Gromov-Wasserstein", "Alvarez-Melis and Jaakkola, EMNLP 2018"
     version = 2

@@ -1,4 +1,4 @@
-"""L1 refinement: VecMap's source space, turned to lower the L1 loss."""
+"""L1 refinement: VecMap's source space, rotated to lower the L1 loss."""
 
 import warnings
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ BLOCK_ROWS = 512
 
 
 class L1Refinement(Method):
-    """Turns VecMap's result to lower an L1 loss, which wrong pairs sway less."""
+    """Rotates VecMap's result to minimise an L1 loss, which is more robust to wrong pairs."""
 
     name, label, paper = "l1", "L1 refinement", "Peng et al., NAACL 2021"
     needs_equal_dimensions = True

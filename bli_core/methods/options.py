@@ -15,8 +15,9 @@ def option(
 ) -> T:
     """Declare a field as an option. A `Literal` annotation gives its choices.
 
-    `added` marks one that its method once lacked. At its default it is left out of a run's
-    identifier, so that saved runs and sweeps still count.
+    `help` describes it in `bli methods` and the app, and a number must lie within `bounds`. Set
+    `added` for an option that is new since a release: at its default it does not change a run's
+    identifier, so saved runs and sweeps are still reused.
     """
     return field(default=default, metadata={"help": help, "bounds": bounds, "added": added})
 

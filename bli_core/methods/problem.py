@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bli_core.arrays import Floats, Indices
+from bli_core.arrays import Floats, Indices, brief_repr
 from bli_core.errors import InputError
 from bli_core.inputs.conversion import as_matrix
 from bli_core.kernels.mapping import UNIT, Mapping, unit_centre_unit
@@ -57,6 +57,8 @@ class Problem:
     seeds: Indices
     closed: bool | None
     notes: tuple[str, ...] = ()
+
+    __repr__ = brief_repr
 
     @classmethod
     def of(cls, X: object, Y: object, seeds: object, closed: bool | None) -> "Problem":

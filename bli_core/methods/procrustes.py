@@ -12,7 +12,7 @@ class Procrustes(Method):
     """Rotates one space onto the other so that the seeds lie closest.
 
     The orthogonal W minimises ‖XW - Y‖ over the seeds, after both sides are scaled to unit length,
-    centred and scaled again. It is the quickest method, and wants a seed for each dimension.
+    centred and scaled again. It needs at least as many seeds as dimensions to determine W.
     """
 
     name, label, paper = "procrustes", "Procrustes", "Schönemann, 1966"

@@ -7,7 +7,13 @@ import numpy as np
 
 from bli_core.arrays import Indices
 from bli_core.errors import InputError
-from bli_core.inputs.conversion import DictionaryLike, as_dictionary, as_vectors, has_words
+from bli_core.inputs.conversion import (
+    DictionaryLike,
+    as_dictionary,
+    as_vectors,
+    has_words,
+    pairs_of_mapping,
+)
 from bli_core.inputs.coverage import covered_rows
 from bli_core.inputs.dictionary import Dictionary
 
@@ -49,7 +55,7 @@ def _table(seeds: object) -> np.ndarray:
     if isinstance(seeds, Dictionary):
         seeds = seeds.pairs
     elif isinstance(seeds, Mapping):
-        seeds = [(word, one) for word, listed in seeds.items() for one in np.ravel(listed).tolist()]
+        seeds = pairs_of_mapping(seeds)
     elif isinstance(seeds, Iterable) and not (isinstance(seeds, str) or hasattr(seeds, "shape")):
         seeds = list(seeds)
     cells = np.array(seeds, dtype=object)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bli_core.arrays import Floats, Indices
+from bli_core.errors import InputError
 from bli_core.kernels.mapping import UNIT
 from bli_core.kernels.scores import Scores
 from bli_core.kernels.topk import Best, top_k, top_k_both_ways
@@ -74,7 +75,7 @@ class SharedSpace:
 
         Both are arrays of shape (len(rows), k), best first.
         """
-        rows = np.asarray(rows, np.intp)
+        rows, k = np.asarray(rows, np.intp).reshape(-1), self._clamped(k)
         if Retrieval(similarity).similarity == "cosine":
             return top_k(Scores.product(self.source[rows], self.target), k)
         doubled = 2 * self.source[rows]
@@ -85,7 +86,8 @@ class SharedSpace:
         return columns, values - self.source_penalty[rows][:, None]
 
     def nearest_of_all(self, k: int, progress: Progress = silent) -> Best:
-        """`nearest` by CSLS for every source word, from little more than one pass."""
+        """`nearest` by CSLS for every source word, computing most cosines only once."""
+        k = self._clamped(k)
         return self._from_shortlists(*self._shortlists(k, progress), k)
 
     def best_both_ways(
@@ -96,7 +98,7 @@ class SharedSpace:
         `words` limits both to a side's first words. Their answers may still be any word.
         """
         if words is None or self.small:
-            there, back = self._shortlists(1, progress)
+            there, back = self._shortlists(self._clamped(1), progress)
             targets = self._from_shortlists(there, back, 1)[0]
             sources = self.reversed()._from_shortlists(back, there, 1)[0]
         else:
@@ -118,6 +120,12 @@ class SharedSpace:
             return cosines
         return 2 * cosines - self.source_penalty[rows] - self.target_penalty[columns]
 
+    def _clamped(self, k: int) -> int:
+        # The compiled search checks no bounds.
+        if min(k, len(self.source), len(self.target)) < 1:
+            raise InputError("A search needs k of at least 1, and a word on each side.")
+        return min(k, len(self.target))
+
     def _shortlists(self, k: int, progress: Progress) -> tuple[Best, Best]:
         """Each side's nearest by cosine, from one pass, which also gives every penalty."""
         penalties = self.source_penalty, self.target_penalty
@@ -128,7 +136,6 @@ class SharedSpace:
         return lists
 
     def _from_shortlists(self, there: Best, back: Best, k: int) -> Best:
-        k = min(k, len(self.target))
         columns, values = best_from_lists(
             self.source, self.target, there, back, self.target_penalty[:], k
         )
@@ -136,7 +143,6 @@ class SharedSpace:
 
     def _pruned_nearest(self, doubled: Floats, k: int) -> tuple[Indices, Floats]:
         """Search with optimistic scores, and make the winners' exact, until the exact ones win."""
-        k = min(k, len(self.target))
         best, values = (
             np.empty((len(doubled), k), np.int32),
             np.empty((len(doubled), k), np.float32),

@@ -62,6 +62,20 @@ def test_an_unknown_similarity_is_refused():
         hubby_space(0, 5, 5).nearest([0], 1, "euclidean")
 
 
+@pytest.mark.parametrize(("k", "columns"), [(0, 5), (-1, 5), (1, 0)])
+def test_a_search_for_nothing_is_refused(k, columns):
+    space = hubby_space(0, 5, columns)
+    for search in (lambda: space.nearest([0], k), lambda: space.nearest_of_all(k)):
+        with pytest.raises(InputError, match="at least 1"):
+            search()
+
+
+def test_whole_numbers_and_a_single_row_are_taken():
+    source, target = np.random.default_rng(0).integers(-5, 5, (2, 30, 6))
+    whole, real = SharedSpace.of(source, target), SharedSpace.of(1.0 * source, 1.0 * target)
+    np.testing.assert_allclose(whole.nearest(3, 5), real.nearest([3], 5))
+
+
 def test_a_lexicon_and_a_run_rank_by_the_same_csls():
     task = load_task("es", "pt", seeds=400, vocabulary=1500, protocol="open")
     run = run_method(task, Procrustes())

@@ -53,7 +53,7 @@ USUAL_EPOCHS = 35
 
 
 class MUSE(Method):
-    """Refits a rotation to the pairs it induces; without seeds, an adversarial game starts it."""
+    """Refits a rotation to the pairs it induces; without seeds, it first trains adversarially."""
 
     name, label, paper = "muse", "MUSE", "Conneau et al., ICLR 2018"
     needs_equal_dimensions = True

@@ -27,9 +27,9 @@ PRESETS = {
 
 
 class VecMap(Method):
-    """Whitens, rotates and reweights both spaces; with few seeds or none, teaches itself pairs.
+    """Whitens, rotates and reweights both spaces; with few seeds or none, uses self-learning.
 
-    The automatic mode is supervised from four seed words for each dimension.
+    The automatic mode is supervised with at least four seed words per dimension.
     """
 
     name, label, paper = "vecmap", "VecMap", "Artetxe et al., AAAI and ACL 2018"
