@@ -75,7 +75,9 @@ def run_sweep(
     >>> few < many
     True
     """
-    store = SweepCsv(expanded(out), fresh) if isinstance(out, Path | str) else out or RowStore()
+    store = RowStore() if out is None else out
+    if not isinstance(store, RowStore):
+        store = SweepCsv(expanded(store), fresh)
     with ExitStack() as stack:
         finished = store.finished()
         if scheduler is not None:

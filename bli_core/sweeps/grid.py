@@ -98,6 +98,10 @@ class Grid:
             only_measures = self.isomorphism and not self.methods and name != "pairs"
             if not values and not only_measures:
                 raise InputError(f"The grid has no {name}. Give at least one.")
+        if not all(isinstance(each, Pair | str) for each in self.pairs):
+            raise InputError('Give each pair as a Pair, or as two codes such as "en-de".')
+        if not all(isinstance(each, str) for each in self.retrievals):
+            raise InputError('Give each retrieval as text, such as "csls" or "brtr:lambda=0.4".')
         for name, value, least in (
             ("Repeats", self.repeats, 1),
             ("The random seed", self.random_seed, 0),

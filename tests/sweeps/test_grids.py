@@ -216,6 +216,8 @@ def test_a_users_names_stay_text_and_read_back(tmp_path):
         ({"methods": [GOAT]}, "takes methods such as"),
         ({"methods": [GOAT(random_seed=3)]}, "random seed to the grid"),
         ({"seeds": ["some"]}, "whole number"),
+        ({"pairs": [("es", "pt")]}, "as a Pair"),
+        ({"retrievals": [Retrieval()]}, "as text"),
         ({"seeds": []}, "no seeds"),
         ({"seeds": [5, -1]}, "0 or more"),
         ({"seeds": [500, 600]}, "nothing to test"),

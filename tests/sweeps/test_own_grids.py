@@ -98,6 +98,14 @@ def test_a_link_to_other_settings_shows_no_grids_results_beside_them(workspace):
     assert app.multiselect("grid_seeds").value == ["10", "30"] and len(app.dataframe) == 1
 
 
+def test_opening_a_grid_of_the_other_protocol_puts_its_vocabulary_in_the_address(workspace):
+    for grid in (replace(REQUEST, vocabulary=50), replace(REQUEST, protocol="open")):
+        assert error_of(workspace, grid) is None
+    app = drawn(**TAB)
+    app.button("open-own-grid-1").click().run()
+    assert app.query_params["grid_vocabulary"] == "50"
+
+
 def test_a_grid_whose_languages_are_gone_still_opens(workspace):
     assert error_of(workspace, REQUEST) is None
     workspace.remove_language("s")

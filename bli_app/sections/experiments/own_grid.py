@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -21,7 +20,8 @@ def draw_own_grid(bar: DeltaGenerator) -> None:
     workspace = session.workspace()
     grids = own_grids(workspace)
     if grids and grid_settings.are_untouched():
-        _arrive(grids)
+        named = (saved for saved in grids if str(saved.number) == st.query_params.get(OPEN_GRID))
+        _open(next(named, grids[0]))
     with st.sidebar, st.container(gap="xsmall"):
         asked = grid_settings.draw_settings(workspace)
         number = st.container(key="unseen").number_input("Grid", 0, **linked(OPEN_GRID, 0))
@@ -41,25 +41,17 @@ def draw_own_grid(bar: DeltaGenerator) -> None:
         )
 
 
-def _arrive(grids: list[SavedSweep]) -> None:
-    """Open the grid that the address names, or else the newest."""
-    named = (saved for saved in grids if str(saved.number) == st.query_params.get(OPEN_GRID))
-    values = _widget_values(next(named, grids[0]))
-    st.session_state.update(values)
-    # Streamlit leaves first values out of the URL, and Back would then find the defaults.
-    st.query_params.update(
-        {key: str(each).lower() if isinstance(each, int) else each for key, each in values.items()}
-    )
-
-
 def _open(saved: SavedSweep) -> None:
-    st.session_state.update(_widget_values(saved))
-
-
-def _widget_values(saved: SavedSweep) -> dict[str, Any]:
     grid = saved.grid()
-    settings = grid_settings.widget_values(saved.workspace, grid) if grid else {}
-    return settings | {OPEN_GRID: saved.number}
+    values = grid_settings.widget_values(saved.workspace, grid) if grid else {}
+    values[OPEN_GRID] = saved.number
+    # Streamlit leaves a widget's first value out of the URL, and a reload would find the default.
+    first = {key: each for key, each in values.items() if key not in st.session_state}
+    st.session_state.update(values)
+    if first:
+        st.query_params.update(
+            {key: str(v).lower() if isinstance(v, int) else v for key, v in first.items()}
+        )
 
 
 def _draw_list(grids: list[SavedSweep], shown: SavedSweep | None, in_sidebar: bool) -> None:
