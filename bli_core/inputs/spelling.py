@@ -71,7 +71,6 @@ class WordIndex:
     def __init__(self, words: Sequence[str]) -> None:
         self._words = words
         self._sample = words[:: max(1, len(words) // _SAMPLE_WORDS)]
-        self._tables: dict[tuple[str, bool], dict[str, int]] = {}
 
     def match(self, entry: str) -> Match | None:
         """The closest spelling that is here. A looser one is tried only if all closer ones fail."""
@@ -102,23 +101,15 @@ class WordIndex:
         return None
 
     def _match_word(self, word: str) -> Match | None:
-        if (row := self._row(word, composed, untagged=False)) is not None:
+        if (row := self._exact.get(composed(word))) is not None:
             return Match(row, "")
-        if self.tag and (row := self._row(word, composed)) is not None:
+        if self.tag and (row := self._untagged.get(composed(word))) is not None:
             return Match(row, "apart from the vectors' tags")
         # Case folding comes last, since it also joins distinct words: Maße and Masse.
-        if (row := self._row(word, self._lower)) is None:
-            row = self._row(word, caseless)
+        if (row := self._lowered.get(self._lower(word))) is None:
+            row = self._folded.get(caseless(word))
         how = "apart from case and the vectors' tags" if self.tag else "in another case"
         return None if row is None else Match(row, how)
-
-    def _row(self, word: str, respell: Callable[[str], str], untagged: bool = True) -> int | None:
-        """The first row that `respell` makes equal to the word."""
-        if (table := self._tables.get(kind := (respell.__name__, untagged))) is None:
-            spellings = map(respell, reversed(self._bare_words if untagged else self._words))
-            rows = reversed(range(len(self._words)))
-            table = self._tables[kind] = dict(zip(spellings, rows, strict=True))
-        return table.get(respell(word))
 
     def _lower(self, word: str) -> str:
         word = composed(word).replace("İ", "i")
@@ -131,3 +122,23 @@ class WordIndex:
     @cached_property
     def _bare_words(self) -> Sequence[str]:
         return [self.tag.sub("", word) for word in self._words] if self.tag else self._words
+
+    @cached_property
+    def _exact(self) -> dict[str, int]:
+        return _first_rows(self._words, composed)
+
+    @cached_property
+    def _untagged(self) -> dict[str, int]:
+        return _first_rows(self._bare_words, composed)
+
+    @cached_property
+    def _lowered(self) -> dict[str, int]:
+        return _first_rows(self._bare_words, self._lower)
+
+    @cached_property
+    def _folded(self) -> dict[str, int]:
+        return _first_rows(self._bare_words, caseless)
+
+
+def _first_rows(words: Sequence[str], key: Callable[[str], str]) -> dict[str, int]:
+    return dict(zip(map(key, reversed(words)), reversed(range(len(words))), strict=True))
