@@ -1,20 +1,33 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# BLAS's idle threads spin, and would slow the tests that run beside them.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q
 
-.PHONY: run test test-code test-browser lint docs
+.PHONY: run test test-code test-browser test-quick lint docs
 
 run: .venv/.example
 	$(BIN)/bli app
 
-# Side by side, since the browser's tests mostly wait.
+# The two halves take about equally long, so they run side by side.
 test: .venv/.checks
-	$(MAKE) --jobs=2 --keep-going test-code test-browser
+	$(MAKE) --jobs=2 --keep-going test-browser test-code
 
 test-code: .venv/.checks
-	$(BIN)/pytest -q --ignore=tests/browser
+	$(PYTEST) --ignore=tests/browser
 
 test-browser: .venv/.checks
-	$(BIN)/pytest -q tests/browser
+	$(PYTEST) tests/browser
+
+# Something of every layer, in about a minute. The pages are drawn without a browser.
+test-quick: .venv/.checks
+	$(PYTEST) -k "not test_every_page or open" \
+	  tests/core/test_kernels.py tests/core/test_frank_wolfe.py tests/core/test_protocols.py \
+	  tests/inputs/test_vector_files.py tests/inputs/test_dictionary_files.py \
+	  tests/test_round_trips.py tests/methods/test_every_method.py \
+	  tests/analysis/test_asymmetry_and_errors.py tests/lexicon/test_decisions.py \
+	  tests/sweeps/test_grids.py tests/storage/test_run_exchange.py \
+	  tests/server/test_admission.py tests/test_command_line.py tests/test_every_page.py \
+	  tests/test_api_reference.py tests/test_doc_links.py
 
 lint: .venv/.checks
 	$(BIN)/ruff check .

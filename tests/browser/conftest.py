@@ -1,8 +1,14 @@
 import os
+from contextlib import ExitStack
 
 import pytest
 from driver import CHROMIUM, PATIENCE, launch, server
 from playwright.sync_api import sync_playwright
+
+# Without a GPU, drawing a spinner takes the CPU from the work that it waits for.
+NO_SPINNING = """addEventListener("DOMContentLoaded", () => document.head.insertAdjacentHTML(
+    "beforeend", "<style>*, ::before, ::after { animation-iteration-count: 1 !important }</style>"
+))"""
 
 
 @pytest.fixture(scope="session")
@@ -31,23 +37,48 @@ def app(served):
     return served[0]
 
 
+@pytest.fixture(scope="session")
+def requested():
+    """The addresses that pages have asked for."""
+    return []
+
+
+@pytest.fixture(autouse=True)
+def no_other_host(requested):
+    requested.clear()
+    yield
+    assert not [url for url in requested if url.startswith("http") and "//127.0.0.1" not in url]
+
+
+def new_context(browser, requested):
+    context = browser.new_context(viewport={"width": 1500, "height": 950})
+    context.set_default_timeout(PATIENCE)
+    context.add_init_script(NO_SPINNING)
+    context.on("request", lambda request: requested.append(request.url))
+    return context
+
+
 @pytest.fixture
-def new_page(browser):
-    """Opens a page in a browser of its own. No page may ask another host for anything."""
-    contexts, requests = [], []
+def new_page(browser, requested):
+    """Opens a page in a browser of its own."""
+    with ExitStack() as contexts:
+        yield lambda: contexts.enter_context(new_context(browser, requested)).new_page()
 
-    def open_page():
-        contexts.append(browser.new_context(viewport={"width": 1500, "height": 950}))
-        contexts[-1].set_default_timeout(PATIENCE)
-        contexts[-1].on("request", lambda request: requests.append(request.url))
-        return contexts[-1].new_page()
 
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not [url for url in requests if url.startswith("http") and "//127.0.0.1" not in url]
+@pytest.fixture(scope="session")
+def warm_context(browser, requested):
+    """Its first tab keeps the site's process alive, and with it Streamlit's compiled JavaScript."""
+    with new_context(browser, requested) as context:
+        tab = context.new_page()
+        tab.route("**", lambda route: route.fulfill(body="Kept open", content_type="text/html"))
+        tab.goto("http://127.0.0.1/")
+        yield context
 
 
 @pytest.fixture
-def page(new_page):
-    return new_page()
+def page(warm_context):
+    """A new tab without cookies. It loads the app in about half the time of a `new_page`."""
+    yield warm_context.new_page()
+    for tab in warm_context.pages[1:]:
+        tab.close()
+    warm_context.clear_cookies()

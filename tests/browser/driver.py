@@ -25,6 +25,7 @@ CHROMIUM_FLAGS = [
     "--disable-quic",
     "--disable-sync",
     "--enable-unsafe-swiftshader",
+    "--process-per-site",
 ]
 SHARED = (*BLI, "app", "--shared", "--port")
 PATIENCE = int(os.environ.get("BLI_PATIENCE_MS", 90_000))
