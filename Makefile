@@ -36,7 +36,7 @@ lint: .venv/.checks
 	$(BIN)/mypy
 
 docs: .venv/.app
-	$(BIN)/python -m tools.api_reference
+	$(BIN)/python -m docs.api_reference
 
 .venv/.app: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -1,7 +1,7 @@
 import pytest
 
 import bli_core
-from tools.api_reference import PAGE, docstring, reference
+from docs.api_reference import PAGE, docstring, reference
 
 
 def test_the_page_is_up_to_date():

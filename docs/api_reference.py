@@ -34,10 +34,10 @@ def reference() -> str:
     chapters: dict[str, list[str]] = {title: [] for title in CHAPTERS}
     chapters["Estimators"] = ["METHODS", *(method.__name__ for method in METHODS.values())]
     homes = {part: title for title, parts in CHAPTERS.items() for part in parts}
-    for name in sorted(set(bli_core.__all__) - set(chapters["Estimators"])):
+    for name in sorted(set(dir(bli_core)) - set(chapters["Estimators"])):
         chapters[homes[getattr(bli_core, name).__module__.split(".")[1]]].append(name)
-    contents = [[title, ", ".join(map(link, names))] for title, names in chapters.items()]
-    blocks = [INTRODUCTION, table(["Topic", "Names"], contents)]
+    contents = (f"- {title}: {', '.join(map(link, names))}" for title, names in chapters.items())
+    blocks = [INTRODUCTION, "\n".join(contents)]
     for title, names in chapters.items():
         blocks.append(f"## {title}")
         for name in names:
@@ -57,12 +57,11 @@ def entry(name: str, thing: Any) -> Iterator[str]:
             "A dict of the estimator classes, by the names that `--method` takes. Each is a "
             f"{link('Method')}, with `fit` and `random_seed`."
         )
-        rows = [[f"`{key}`", link(each.__name__), each.paper] for key, each in METHODS.items()]
-        yield table(["Name", "Class", "Source"], rows)
     elif thing in METHODS.values():
+        yield f"`{thing.name}` ({thing.paper})"
         yield from markdown(docstring(thing))
         if thing.options:
-            yield table(["Option", "Default", "Values", "Meaning"], [*map(row, thing.options)])
+            yield "\n".join(map(option_item, thing.options))
     else:
         if is_called_by_users(thing):
             yield code(fill(signature(name, thing), 96, subsequent_indent="    "))
@@ -90,7 +89,7 @@ def members(cls: type) -> Iterator[str]:
             else:
                 short.append(f"- `{usage}`: {' '.join(text.split())}")
     if short:
-        yield from ["**Methods and properties**", "\n".join(short)]
+        yield from ["**Members**", "\n".join(short)]
     yield from long
 
 
@@ -114,9 +113,12 @@ def markdown(text: str) -> Iterator[str]:
     yield summary.strip()
     for title, body in zip(sections[::2], map(str.strip, sections[1::2]), strict=True):
         if title == "Examples":
-            yield code(body)
-        elif title in ("Parameters", "Attributes", "Returns", "Raises"):
-            yield from [f"**{title}**", "\n".join(map(item, re.split(r"\n(?=\S)", body)))]
+            # The introduction says where the names come from.
+            yield code(re.sub(r">>> from bli_core import .*\n", "", body))
+        elif title in ("Parameters", "Attributes"):
+            yield "\n".join(f"- {item(each)}" for each in re.split(r"\n(?=\S)", body))
+        elif title in ("Returns", "Raises"):
+            yield "\n".join(f"{title} {item(each)}" for each in re.split(r"\n(?=\S)", body))
         else:
             yield from [f"**{title}**", body]
 
@@ -124,19 +126,13 @@ def markdown(text: str) -> Iterator[str]:
 def item(text: str) -> str:
     head, _, description = text.partition("\n")
     names, _, kind = head.partition(" : ")
-    line = f"- `{names}` ({kind})" if kind else f"- `{names}`"
+    line = f"`{names}` ({kind})" if kind else f"`{names}`"
     return f"{line}: {' '.join(description.split())}" if description.strip() else line
 
 
-def row(option: Option) -> list[str]:
+def option_item(option: Option) -> str:
     values = ", ".join(option.choices) or "{:,g} to {:,g}".format(*option.bounds)
-    return [f"`{option.name}`", f"`{option.default!r}`", values, option.help]
-
-
-def table(titles: list[str], rows: list[list[str]]) -> str:
-    lines = [titles, ["---"] * len(titles), *rows]
-    escaped = ([cell.replace("|", r"\|") for cell in line] for line in lines)
-    return "\n".join(f"| {' | '.join(line)} |" for line in escaped)
+    return f"- `{option.name}={option.default!r}` ({values}): {option.help}."
 
 
 def link(name: str) -> str:
