@@ -81,7 +81,7 @@ def test_a_neighbour_can_be_followed(app, page):
 @pytest.mark.timeout(480)  # A fresh install compiles UMAP first.
 def test_umap_never_blocks_the_page_and_is_then_at_hand(app, page, new_page):
     page.goto(f"{app}/spaces?vocabulary=300&projection=UMAP")
-    expect(page.get_by_test_id("stProgress")).to_contain_text("UMAP")
+    expect(page.get_by_test_id("stProgress").filter(has_text="UMAP")).to_be_visible()
     expect(page.get_by_text("PCA of the German words")).to_be_visible()
     expect(page.get_by_text("UMAP of the German words")).to_be_visible(timeout=400_000)
     settle(page)
