@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from typing import TypeVar
@@ -45,6 +45,15 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def _submit(pool: ThreadPoolExecutor, work: Callable[[], T]) -> Future[T]:
+    try:
+        return pool.submit(work)
+    except RuntimeError:  # No pool takes work once the main thread has ended.
+        done: Future[T] = Future()
+        done.set_result(work())
+        return done
+
+
 @contextmanager
 def single_threaded_blas() -> Iterator[None]:
     """Keep BLAS to one thread: its idle threads spin, and would take the cores from ours.
@@ -57,14 +66,16 @@ def single_threaded_blas() -> Iterator[None]:
         with _threads.lock:
             _threads.callers.add(caller)
             if len(_threads.callers) == 1:
-                _threads.limiter.submit(lambda: _threads.limit.enter_context(one_thread())).result()
+                _submit(
+                    _threads.limiter, lambda: _threads.limit.enter_context(one_thread())
+                ).result()
         with one_thread():  # MKL's limit is each thread's own.
             yield
     finally:
         with _threads.lock:
             _threads.callers.discard(caller)
             if not _threads.callers:
-                _threads.limiter.submit(_threads.limit.close).result()
+                _submit(_threads.limiter, _threads.limit.close).result()
 
 
 def map_row_blocks(work: Callable[[slice], T], rows: int, block_rows: int = BLOCK_ROWS) -> list[T]:
@@ -87,7 +98,7 @@ def map_row_blocks(work: Callable[[slice], T], rows: int, block_rows: int = BLOC
             waiting.extendleft(stops)  # After an error or Ctrl-C, the others stop too.
 
     with single_threaded_blas():
-        helpers = [_threads.helpers.submit(take_blocks) for _ in starts[1:THREADS]]
+        helpers = [_submit(_threads.helpers, take_blocks) for _ in starts[1:THREADS]]
         try:
             take_blocks()
         finally:

@@ -50,7 +50,9 @@ class Method(ABC):
         # Not inherited, or a subclass's runs would pass for those of its parent.
         cls.name, cls.label = (vars(cls).get(each, cls.__name__) for each in ("name", "label"))
         types = get_type_hints(cls)
-        cls.options = tuple(Option.of(f, types[f.name]) for f in fields(cls) if f.metadata)
+        cls.options = tuple(
+            Option.of(f, types[f.name]) for f in fields(cls) if f.name != "random_seed"
+        )
         cls.description = (cls.__doc__ or "").partition("\n")[0]
 
     def __post_init__(self) -> None:

@@ -1,7 +1,7 @@
 """The typed fields of a method, which are also its command-line flags and sidebar controls."""
 
-from dataclasses import Field, dataclass, field
-from typing import Any, Literal, TypeAlias, TypeVar, get_args
+from dataclasses import MISSING, Field, dataclass, field
+from typing import Any, Literal, TypeAlias, TypeVar, get_args, get_origin
 
 from bli_core.errors import InputError
 
@@ -11,9 +11,9 @@ T = TypeVar("T")
 
 
 def option(
-    default: T, help: str, *, bounds: tuple[float, float] = (0, 1e9), added: bool = False
+    default: T, help: str, *, bounds: tuple[float, float] = (-1e9, 1e9), added: bool = False
 ) -> T:
-    """Declare a field as an option. A `Literal` annotation gives its choices.
+    """Describe a field of a `Method`. Its type is int, float, or a `Literal` of its choices.
 
     `help` describes it in `bli methods` and the app, and a number must lie within `bounds`. Set
     `added` for an option that is new since a release: at its default it does not change a run's
@@ -28,20 +28,27 @@ class Option:
 
     name: str
     default: Value
-    help: str
+    help: str = ""
     choices: tuple[str, ...] = ()
-    bounds: tuple[float, float] = (0, 1e9)
+    bounds: tuple[float, float] = (-1e9, 1e9)
     added: bool = False
 
     @classmethod
-    def of(cls, declared: Field[Any], annotation: object) -> "Option":
-        default: Any = declared.default
-        return cls(declared.name, default, choices=get_args(annotation), **declared.metadata)
+    def of(cls, declared: Field[Any], annotation: Any) -> "Option":
+        choices = get_args(annotation) if get_origin(annotation) is Literal else ()
+        if declared.default is MISSING or not (choices or annotation in (int, float)):
+            raise TypeError(
+                f"The option {declared.name} needs a default, and the type int, float or a Literal."
+            )
+        default = declared.default if choices else annotation(declared.default)
+        return cls(declared.name, default, choices=choices, **declared.metadata)
 
     def parse(self, given: Value) -> Value:
         if self.choices:
             if given not in self.choices:
-                raise InputError(f"{self.name} must be {' or '.join(self.choices)}, not {given}.")
+                raise InputError(
+                    f"{self.name} must be {' or '.join(map(str, self.choices))}, not {given}."
+                )
             return given
         low, high = self.bounds
         try:

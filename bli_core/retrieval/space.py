@@ -36,7 +36,9 @@ class SharedSpace:
 
     Examples
     --------
-    >>> space = SharedSpace.of(np.eye(3), np.eye(3)[::-1])
+    >>> from bli_core import Procrustes
+    >>> X, Y = np.eye(3), np.eye(3)[::-1]
+    >>> space = Procrustes().fit(X, Y, [(0, 2), (1, 1), (2, 0)]).space(X, Y)
     >>> space.nearest([0, 1], k=1)[0].tolist()
     [[2], [1]]
     """
@@ -51,7 +53,6 @@ class SharedSpace:
 
     @classmethod
     def of(cls, source: Floats, target: Floats, neighbours: int = NEIGHBOURS) -> "SharedSpace":
-        """The space of two matrices that are aligned already. Their rows are scaled to length 1."""
         return cls.unscaled(UNIT(source), UNIT(target), neighbours)
 
     @classmethod
@@ -75,7 +76,9 @@ class SharedSpace:
 
         Both are arrays of shape (len(rows), k), best first.
         """
-        rows, k = np.asarray(rows, np.intp).reshape(-1), self._clamped(k)
+        if (rows := np.ravel(rows)).size and rows.dtype.kind not in "iu":
+            raise InputError(f"Give the rows as whole numbers, not as {rows.dtype}.")
+        rows, k = rows.astype(np.intp), self._clamped(k)
         if Retrieval(similarity).similarity == "cosine":
             return top_k(Scores.product(self.source[rows], self.target), k)
         doubled = 2 * self.source[rows]
@@ -116,7 +119,7 @@ class SharedSpace:
     def similarities(self, rows: Indices, columns: Indices, similarity: str = "csls") -> Floats:
         """The similarity of each source row to the target in the same place of `columns`."""
         cosines: Floats = np.einsum("ij,ij->i", self.source[rows], self.target[columns])
-        if similarity == "cosine":
+        if Retrieval(similarity).similarity == "cosine":
             return cosines
         return 2 * cosines - self.source_penalty[rows] - self.target_penalty[columns]
 

@@ -8,6 +8,7 @@ import errno
 import json
 import os
 import sqlite3
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
@@ -18,6 +19,7 @@ from bli_core.storage.schema import FORMAT, SCHEMA
 
 # What `opened` lets through means that the file could be read, and made no sense.
 CORRUPTION = (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError)
+_PAIRS_CHECK = "json_array_length(pairs), CAST(pairs AS TEXT)"
 _OS_ERRORS = {
     sqlite3.SQLITE_FULL: errno.ENOSPC,
     sqlite3.SQLITE_IOERR: errno.EIO,
@@ -61,7 +63,9 @@ def is_sound(path: Path) -> bool:
     """Whether the file is there, and every row of it can be read."""
     with suppress(FileNotFoundError, *CORRUPTION), opened(path) as db:
         for table, names in _columns().items():
-            db.execute(f"SELECT {', '.join(names)} FROM {table}").fetchall()
+            # A dictionary's pairs are many, so SQLite parses them and Python only decodes the text.
+            read = (_PAIRS_CHECK if name == "pairs" else name for name in names)
+            deque(db.execute(f"SELECT {', '.join(read)} FROM {table}"), maxlen=0)
         checks = [*db.execute("PRAGMA integrity_check"), *db.execute("PRAGMA foreign_key_check")]
         return checks == [("ok",)]
     return False

@@ -1,6 +1,7 @@
 """Reading a home of format 1, which had a folder of small files for each owner, into the index."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,7 +17,7 @@ from bli_core.lexicon.decisions import Decision
 from bli_core.storage.archives import DAMAGE
 from bli_core.storage.saved_projects import SavedProject, lexicon_file, opened_lexicon
 from bli_core.storage.saved_runs import SavedRuns
-from bli_core.storage.store import Store, files_in
+from bli_core.storage.store import Store
 from bli_core.storage.sweep_migration import migrate_sweeps
 from bli_core.storage.workspace import LOCAL, AddedLanguage, Workspace
 
@@ -25,7 +26,8 @@ OLD_FOLDER, KEPT_FOLDER = "shelves", "format-1"
 
 def migrate(store: Store) -> bool:
     """Returns whether the home has work of format 1. None of its files is changed."""
-    found = [*files_in(store.root, KEPT_FOLDER), *files_in(store.root, OLD_FOLDER)]
+    found = [store.root / name for name in (KEPT_FOLDER, OLD_FOLDER)]
+    found = list(filter(os.path.isdir, found))
     for owners in found:
         for folder in _listed(Workspace(LOCAL, store), owners, "*"):
             _migrate_workspace(Workspace(folder.name, store), folder)

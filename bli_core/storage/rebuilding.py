@@ -20,11 +20,15 @@ def mend(store: Store) -> bool:
     """Make the index unless a sound one is there, and say whether it had to. Hold the lock."""
     if database.is_sound(store.index):
         return False
-    if (store.root / OLD_FOLDER).exists() and not (store.root / KEPT_FOLDER).exists():
-        # Out of an older version's sight, which would delete vectors that it thinks unused.
-        (store.root / OLD_FOLDER).rename(store.root / KEPT_FOLDER)
+    old = store.root / OLD_FOLDER
+    if old.is_dir() and not (store.root / KEPT_FOLDER).exists():
+        old.rename(store.root / KEPT_FOLDER)
+    if not old.exists():
+        # With a file in its folder's place, an earlier version says that it cannot save. It would
+        # otherwise keep work that the index never lists, and delete vectors that it thinks unused.
+        old.touch()
     with closing(_rebuilt(store)) as db, store.using(db):
-        # The next writer would delete the files that the new index does not know.
+        # Files that the new index does not know are kept where a person can find them.
         aside = store.root / "set-aside" / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}"
         for path in (*store.unindexed_files(), *files_in(store.root, f"{store.index.name}*")):
             aside.mkdir(parents=True, exist_ok=True)

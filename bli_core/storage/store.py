@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from bli_core.atomic import atomic_write
+from bli_core.atomic import PARTIAL_SUFFIX, atomic_write
 from bli_core.errors import InputError
 from bli_core.inputs.vectors import Vectors
 from bli_core.storage import database
@@ -159,16 +159,23 @@ class Store:
 
     @contextmanager
     def _committed(self, db: sqlite3.Connection) -> Iterator[None]:
-        """Afterwards, delete the files that no row needs, with any that a failed writer left."""
+        """Afterwards, delete the files that it left without a use, and any half-written ones."""
         db.execute("PRAGMA journal_mode = PERSIST")  # The journal keeps its room on disk.
+        # An index that was put back from an older copy does not know the newer work.
+        strangers = {path for path in self.unindexed_files() if path.suffix != PARTIAL_SUFFIX}
         try:
             with db:
                 db.execute("BEGIN IMMEDIATE")
                 yield
-                unused = " EXCEPT ".join(["SELECT path FROM files", *database.file_queries()])
-                db.execute(f"DELETE FROM files WHERE path IN ({unused})")
         finally:
-            for path in self.unindexed_files():
-                # Windows keeps a file that is mapped into memory. The next writer tries again.
+            for path in set(self.unindexed_files()) - strangers:
                 with suppress(OSError):
                     path.unlink()
+        # A file's row goes last, so the next writer tries again after a kill, or after Windows
+        # has kept a file that is mapped into memory.
+        unused = " EXCEPT ".join(["SELECT path FROM files", *database.file_queries()])
+        for (file,) in db.execute(unused).fetchall():
+            with suppress(OSError, sqlite3.OperationalError):
+                if file.startswith("store/"):
+                    (self.root / file).unlink(missing_ok=True)
+                db.execute("DELETE FROM files WHERE path = ?", (file,))

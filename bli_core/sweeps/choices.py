@@ -25,7 +25,10 @@ def parse_method(given: Method | str) -> Method:
         name, options = _split(given)
         return method_named(name).with_options({k.replace("-", "_"): v for k, v in options.items()})
     if type(given) not in METHODS.values():
-        raise InputError(f'A grid takes methods such as "goat" or GOAT(), not {given!r:.80}.')
+        raise InputError(
+            f'A grid takes methods such as "goat" or GOAT(), and only those in METHODS. '
+            f"{given!r:.80} is not one."
+        )
     if given.random_seed:
         raise InputError(f"Give the random seed to the grid, and not to {given}.")
     return given

@@ -70,6 +70,12 @@ def test_a_search_for_nothing_is_refused(k, columns):
             search()
 
 
+@pytest.mark.parametrize("rows", [[True, False], [1.7], [None]])
+def test_rows_that_are_no_numbers_are_refused(rows):
+    with pytest.raises(InputError, match="whole numbers"):
+        hubby_space(0, 5, 5).nearest(rows, 1)
+
+
 def test_whole_numbers_and_a_single_row_are_taken():
     source, target = np.random.default_rng(0).integers(-5, 5, (2, 30, 6))
     whole, real = SharedSpace.of(source, target), SharedSpace.of(1.0 * source, 1.0 * target)

@@ -1,6 +1,7 @@
 """Several threads at once. They wait for events, so that nothing depends on timing."""
 
 import multiprocessing
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -114,3 +115,17 @@ def test_an_error_on_the_pool_reaches_the_caller():
 
     with pytest.raises(MemoryError):
         map_row_blocks(work, 100, 1)
+
+
+def test_a_thread_can_compute_after_the_main_one_has_ended():
+    script = """
+import threading
+from bli_core.kernels.threads import map_row_blocks
+
+def late():
+    threading.main_thread().join()
+    print(map_row_blocks(lambda rows: rows.start, 10, 3))
+
+threading.Thread(target=late).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[0, 3, 6, 9]\n"

@@ -110,7 +110,7 @@ def assert_migrated(name, home):
 def test_a_home_migrates_whole_and_then_needs_no_old_file(own_home, name):
     assert_migrated(name, copied(name, own_home))
     assert receipts.has_receipt("en-de.0-5000.txt") == (name == HOMES[0])
-    assert not (own_home / "shelves").exists() and not (own_home / "set-aside").exists()
+    assert (own_home / "shelves").is_file() and not (own_home / "set-aside").exists()
     shutil.rmtree(own_home / "format-1")
     Workspace().remove_dictionary("absent")  # Any writer deletes the files that no row needs.
     assert_migrated(name, own_home)
@@ -128,9 +128,9 @@ def test_a_read_only_home_opens_as_it_is(name):
             assert_migrated(name, home)
             with pytest.raises(PermissionError):
                 Workspace(store=Store(home)).remove_language("s")
-        assert (home / "shelves").exists()
+        assert (home / "shelves").is_dir()
         assert_migrated(name, home)
-        assert not (home / "shelves").exists()
+        assert (home / "shelves").is_file()
 
 
 @posix_only
@@ -198,3 +198,12 @@ def test_migrated_work_can_be_continued_and_deleted(own_home):
         for language in "st":
             workspace.remove_language(language)
     assert list(own_home.glob("store/*/*")) == Store().query("SELECT * FROM decisions") == []
+
+
+@pytest.mark.parametrize("migrated", [True, False])
+def test_an_earlier_version_cannot_save_beside_the_index(own_home, migrated):
+    if migrated:
+        copied(HOMES[0], own_home)
+    Workspace().remove_dictionary("absent")
+    with pytest.raises(NotADirectoryError):
+        (own_home / "shelves/local/runs").mkdir(parents=True, exist_ok=True)

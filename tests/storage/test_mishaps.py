@@ -218,3 +218,15 @@ def test_free_memory_respects_a_container(tmp_path, monkeypatch, limit, free):
     (tmp_path / "memory.stat").write_text("anon 2000\nfile 2500\n")
     monkeypatch.setattr(limits, "_CGROUP", tmp_path)
     assert limits.free_memory() == free if free is not None else limits.free_memory() > 5000
+
+
+def test_an_older_copy_of_the_index_costs_no_newer_file(own_home):
+    workspace, late, index = Workspace(), other_run(), own_home / "index.sqlite"
+    fill(workspace)
+    older = index.read_bytes()
+    SavedRuns().save(late)
+    newer = index.read_bytes()
+    index.write_bytes(older)
+    workspace.remove_dictionary("absent")
+    index.write_bytes(newer)
+    assert_same(SavedRuns().open(late.id), late)

@@ -15,9 +15,8 @@ from bli_core.methods.seeds import NO_PAIRS
 from bli_core.methods.tempered.annealing import Annealer, AnnealingStep
 from bli_core.methods.tempered.refinement import Maps
 from bli_core.methods.tempered.schedule import CLOSED_WORDS, OPEN_WORDS, Schedule, refinement_words
-from bli_core.methods.tempered.verdict import judge
 from bli_core.progress import Progress, part
-from bli_core.retrieval.criterion import CRITERION_WORDS, Verdict
+from bli_core.retrieval.criterion import CRITERION_WORDS, Verdict, unsupervised_criterion
 from bli_core.retrieval.pairs import forward_pairs, mutual_pairs
 
 ROUNDS_PER_PHASE = 6
@@ -78,10 +77,9 @@ def _attempt(
         progress(done / steps, f"{step.phase.name}, step {step.number + 1}")
         remaining = step.phase.steps - 1 - step.number
         if remaining % max(step.phase.steps // ROUNDS_PER_PHASE, 2) == 0:
-            columns, mutual = step.plan.best_and_mutual()
-            passed, answers = (
-                nodes.in_rows(each + nodes.seeded) for each in (mutual, forward_pairs(columns))
-            )
+            targets, sources = step.plan.best_both_ways()
+            passed = nodes.in_rows(mutual_pairs(targets, sources) + nodes.seeded)
+            answers = nodes.in_rows(forward_pairs(targets) + nodes.seeded)
             rounds.append(Round.of(step.phase.name, passed, answers, len(problem.source)))
     maps = Maps.fitted(problem, annealer.axes, rounds[-1].passed if rounds else NO_PAIRS, rng)
     return Attempt(maps, _verdict(maps), tuple(rounds), step)
@@ -109,7 +107,7 @@ def _refined(
 
 
 def _verdict(maps: Maps) -> Verdict:
-    return judge(maps.problem, maps.space(CRITERION_WORDS))
+    return unsupervised_criterion(*maps.problem.normalised, maps.space(CRITERION_WORDS))
 
 
 def _permutation(problem: Problem, nodes: Nodes, attempt: Attempt) -> Indices:

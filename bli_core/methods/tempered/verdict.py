@@ -1,4 +1,4 @@
-"""The unsupervised criterion of an attempt."""
+"""The unsupervised criterion's statistics for a task, under the name that the manual gives."""
 
 from bli_core.methods.problem import Problem
 from bli_core.retrieval.criterion import Verdict, unsupervised_criterion
