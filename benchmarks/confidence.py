@@ -22,7 +22,7 @@ from scipy.special import expit, softmax
 from bli_core.arrays import Floats, Indices, Mask
 from bli_core.evaluation.protocols import one_to_one_rows
 from bli_core.evaluation.task import among
-from bli_core.inputs.bundled import bundled_dictionary, bundled_partners
+from bli_core.inputs.bundled import bundled_dictionary, bundled_targets
 from bli_core.inputs.coverage import coverage
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.dictionary_files import read_dictionary
@@ -128,7 +128,7 @@ def _dictionaries(direction: str, folder: Path, training_only: bool) -> dict[str
     if paths[0].exists():
         pairs = tuple(pair for path in paths for pair in read_dictionary(path).pairs)
         lists["MUSE"] = Dictionary("MUSE", pairs)
-    if not training_only and target in bundled_partners(source):
+    if not training_only and target in bundled_targets(source):
         lists["bundled"] = bundled_dictionary(source, target)
     return lists
 

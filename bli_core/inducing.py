@@ -5,7 +5,7 @@ from dataclasses import replace
 from bli_core.errors import InputError
 from bli_core.evaluation.protocols import SeedCount, check_counts, seed_count
 from bli_core.evaluation.run import Settings, as_estimator
-from bli_core.inputs.bundled import bundled_languages, bundled_partners
+from bli_core.inputs.bundled import bundled_languages, bundled_targets
 from bli_core.inputs.dictionary import Columns
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.lexicon.decisions import Decision
@@ -70,7 +70,7 @@ def induce(
     )
     sides = load_languages(source, target, vocabulary, progress=progress)
     source, target = (side.most_frequent(vocabulary) for side in sides)
-    if dictionary is None and not (bundled and target.name in bundled_partners(source.name)):
+    if dictionary is None and not (bundled and target.name in bundled_targets(source.name)):
         if seeds:
             raise InputError(f"{seeds:,} seeds were asked for, but no dictionary was given.")
         dictionary = ()

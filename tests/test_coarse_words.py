@@ -12,12 +12,12 @@ from bli_app.server.tasks import EXAMPLE, EXAMPLE_METHODS
 from bli_core import load_task, run_method
 from bli_core.analysis.coarse_words import CoarseWords
 from bli_core.analysis.suggestions import suggest_words
-from bli_core.inputs.bundled import bundled_languages, bundled_partners, bundled_vectors, is_coarse
+from bli_core.inputs.bundled import bundled_languages, bundled_targets, bundled_vectors, is_coarse
 from bli_core.inputs.vectors import Vectors
 
 DIRECTIONS = [("en", "ja")]
 if os.environ.get("BLI_EVERY_DIRECTION"):
-    DIRECTIONS = [(a, b) for a in bundled_languages() for b in bundled_partners(a)]
+    DIRECTIONS = [(a, b) for a in bundled_languages() for b in bundled_targets(a)]
 ROWS_IN_VIEW = 8
 
 

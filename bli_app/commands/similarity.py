@@ -8,7 +8,7 @@ from dataclasses import asdict
 from bli_app.commands.flags import add_languages, reading
 from bli_app.commands.terminal import clear_progress, stderr_progress
 from bli_core.analysis.isomorphism import MEASURES, measure_isomorphism
-from bli_core.inputs.bundled import bundled_partners
+from bli_core.inputs.bundled import bundled_targets
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.loading import load_dictionary, load_vectors
 
@@ -22,7 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
     progress = stderr_progress()
     source = load_vectors(arguments.source, progress=progress)
     target = load_vectors(arguments.target, progress=progress)
-    if arguments.dictionary is None and target.name not in bundled_partners(source.name):
+    if arguments.dictionary is None and target.name not in bundled_targets(source.name):
         # Two of the three measures need no dictionary.
         dictionary = Dictionary("none", ())
     else:

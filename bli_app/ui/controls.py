@@ -98,7 +98,7 @@ def pick_vocabulary(
 
 def _languages(workspace: Workspace) -> tuple[str, str]:
     names = workspace.languages()
-    paired = {code: workspace.partners(code) for code in names}
+    paired = {code: workspace.paired_languages(code) for code in names}
     sources = {code: name for code, name in names.items() if paired[code]}
 
     def swap() -> None:

@@ -28,7 +28,7 @@ def bundled_languages() -> dict[str, str]:
     return {code: entry["name"] for code, entry in bundled_catalog("languages").items()}
 
 
-def bundled_partners(code: str) -> list[str]:
+def bundled_targets(code: str) -> list[str]:
     """The languages that share a bundled dictionary with this one."""
     pairs = [set(pair.split("-")) for pair in bundled_catalog("dictionaries")]
     return [other for other in bundled_languages() if {code, other} in pairs]
@@ -45,9 +45,9 @@ def bundled_vectors(code: str) -> Vectors:
 
 @cache
 def bundled_dictionary(source: str, target: str) -> Dictionary:
-    if target not in bundled_partners(source):
-        partners = ", ".join(bundled_partners(source))
-        others = f" Those for {source} lead to {partners}." if partners else ""
+    if target not in bundled_targets(source):
+        targets = ", ".join(bundled_targets(source))
+        others = f" Those for {source} lead to {targets}." if targets else ""
         raise InputError(
             f"No bundled dictionary joins {source} and {target}: give a --dictionary.{others}"
         )

@@ -49,10 +49,8 @@ class Method(ABC):
         dataclass(frozen=True, kw_only=True, repr=False)(cls)
         # Not inherited, or a subclass's runs would pass for those of its parent.
         cls.name, cls.label = (vars(cls).get(each, cls.__name__) for each in ("name", "label"))
-        types = get_type_hints(cls)
-        cls.options = tuple(
-            Option.of(f, types[f.name]) for f in fields(cls) if f.name != "random_seed"
-        )
+        types, own = get_type_hints(cls), [f for f in fields(cls) if f.name != "random_seed"]
+        cls.options = tuple(Option.of(each, types[each.name]) for each in own)
         cls.description = (cls.__doc__ or "").partition("\n")[0]
 
     def __post_init__(self) -> None:

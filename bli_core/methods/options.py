@@ -46,9 +46,8 @@ class Option:
     def parse(self, given: Value) -> Value:
         if self.choices:
             if given not in self.choices:
-                raise InputError(
-                    f"{self.name} must be {' or '.join(map(str, self.choices))}, not {given}."
-                )
+                offer = " or ".join(map(str, self.choices))
+                raise InputError(f"{self.name} must be {offer}, not {given}.")
             return given
         low, high = self.bounds
         try:

@@ -8,7 +8,7 @@ from pathlib import Path
 from bli_core.errors import InputError
 from bli_core.evaluation.protocols import TaskData
 from bli_core.inputs import downloads
-from bli_core.inputs.bundled import bundled_languages, bundled_partners
+from bli_core.inputs.bundled import bundled_languages, bundled_targets
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.inputs.limits import DEFAULT_WORDS
 from bli_core.inputs.vectors import Vectors
@@ -106,7 +106,7 @@ class PaperFiles:
             return Pair(source, target, training, test), commands
         if training and set(codes) <= bundled_languages().keys():
             return Pair(*codes, training, test), commands
-        return Pair(*codes) if codes[1] in bundled_partners(codes[0]) else None, commands
+        return Pair(*codes) if codes[1] in bundled_targets(codes[0]) else None, commands
 
     def _vectors(self, code: str) -> tuple[Path | str | None, str | None]:
         """The largest copy, and the command that is needed unless it was downloaded whole."""

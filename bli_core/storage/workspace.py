@@ -143,9 +143,9 @@ class Workspace:
         """What to call each language, by its bundled code or added name."""
         return bundled.bundled_languages() | {name: name for name in self.added_languages()}
 
-    def partners(self, language: str) -> list[str]:
+    def paired_languages(self, language: str) -> list[str]:
         """The languages that some dictionary joins to this one."""
-        joined = set(bundled.bundled_partners(language))
+        joined = set(bundled.bundled_targets(language))
         for each in self.added_dictionaries().values():
             if language in (each.source, each.target):
                 joined |= {each.source, each.target} - {language}
@@ -155,7 +155,7 @@ class Workspace:
         """The names of the dictionaries that join two languages, the bundled one first."""
         added = self.added_dictionaries().values()
         names = [each.name for each in added if {each.source, each.target} == {source, target}]
-        return [BUNDLED, *names] if target in bundled.bundled_partners(source) else names
+        return [BUNDLED, *names] if target in bundled.bundled_targets(source) else names
 
     def vectors(self, language: str) -> Vectors:
         if language in bundled.bundled_languages():

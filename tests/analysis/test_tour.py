@@ -26,11 +26,11 @@ from bli_core.analysis.tour import matching, rotation, shapes
 from bli_core.analysis.tour.matching import whitened_fit
 from bli_core.analysis.tour.words import PAIRS, SEEDS, TourWords
 from bli_core.evaluation.run import run_method
-from bli_core.inputs.bundled import bundled_languages, bundled_partners
+from bli_core.inputs.bundled import bundled_languages, bundled_targets
 
 DIRECTIONS = [("en", "de"), ("zh", "en"), ("es", "pt")]
 if EVERY_DIRECTION := os.environ.get("BLI_EVERY_DIRECTION"):
-    DIRECTIONS = [(a, b) for a in bundled_languages() for b in bundled_partners(a)]
+    DIRECTIONS = [(a, b) for a in bundled_languages() for b in bundled_targets(a)]
 
 
 @pytest.fixture(autouse=True)

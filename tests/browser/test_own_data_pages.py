@@ -190,7 +190,7 @@ def test_downloads_paths_and_typed_lists(page, publisher, tmp_path):
         expect(main_area(page)).to_contain_text("Added wiki.en")
         press(page, "muse-start")
         expect(main_area(page)).to_contain_text("Added en-de.0-5000.txt")
-        assert workspace.partners("wiki.en") == ["de"]
+        assert workspace.paired_languages("wiki.en") == ["de"]
         assert not list(scratch.glob("bli-*"))
 
         click(page, "Your files", "tab")

@@ -64,7 +64,7 @@ def start():
     """What every start and the Data and Runs pages read."""
     workspace = Workspace()
     for language in workspace.languages():
-        workspace.partners(language)
+        workspace.paired_languages(language)
     workspace.used_bytes()
     return workspace.problems(), SavedRuns().listings()
 

@@ -214,7 +214,7 @@ def _offered(workspace: Workspace) -> dict[str, Pair]:
     pairs = (
         Pair(source, target, name)
         for source in languages
-        for target in workspace.partners(source)
+        for target in workspace.paired_languages(source)
         for name in workspace.dictionaries(source, target)
     )
     return {_label(languages, pair): pair for pair in pairs}

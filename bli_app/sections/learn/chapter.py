@@ -10,7 +10,7 @@ from bli_app.server.tasks import EXAMPLE
 from bli_app.ui import session
 from bli_app.ui.widgets import chart
 from bli_core.analysis.tour.words import TourWords, tour_words
-from bli_core.inputs.bundled import bundled_partners
+from bli_core.inputs.bundled import bundled_targets
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Lesson:
         else:
             pair = (st.session_state.get("source", ""), st.session_state.get("target", ""))
             word = st.query_params.get("word", "")
-        bundled = pair[1] in bundled_partners(pair[0])
+        bundled = pair[1] in bundled_targets(pair[0])
         source, target = pair if bundled else (EXAMPLE.source, EXAMPLE.target)
         return cls(tour_words(source, target), word, stands_in=not bundled)
 
