@@ -11,7 +11,6 @@ import numpy as np
 from bli_core.arrays import Floats, Indices
 from bli_core.kernels.scores import Scores, multiply
 from bli_core.kernels.threads import map_row_blocks
-from bli_core.kernels.topk import top_k_both_ways
 
 SINKHORN_ROUNDS = 3
 # Smaller weights would lead to denormal numbers, which are slow.
@@ -58,13 +57,18 @@ class SoftPlan:
         sums = multiply(self.kernel, weighted)
         return sums[:, :-1] / sums[:, -1:]
 
-    def best_both_ways(self) -> tuple[Indices, Indices]:
-        """Each row's heaviest column, and each column's heaviest row."""
+    def heaviest(self) -> tuple[Indices, Indices]:
+        """Each row's heaviest column, and those (k, 2) pairs that no row outweighs.
 
-        def rows(part: slice | Indices) -> Floats:
-            weights: Floats = self.kernel[part] * self.scaling
+        Unlike mutual neighbours, several rows can tie for a column, and all of them are kept.
+        """
+
+        def peaks(rows: slice) -> tuple[Indices, Floats, Floats]:
+            weights = self.kernel[rows] * self.scaling
             weights /= weights.sum(axis=1, keepdims=True)
-            return weights
+            return weights.argmax(axis=1), weights.max(axis=1), weights.max(axis=0)
 
-        forward, backward = top_k_both_ways(Scores((len(self), len(self.scaling)), rows), 1)
-        return forward[0][:, 0], backward[0][:, 0]
+        best, row_peaks, column_peaks = zip(*map_row_blocks(peaks, len(self)), strict=True)
+        columns = np.concatenate(best)
+        rows = np.flatnonzero(np.concatenate(row_peaks) == np.max(column_peaks, axis=0)[columns])
+        return columns, np.column_stack([rows, columns[rows]])

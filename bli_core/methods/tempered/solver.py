@@ -77,8 +77,8 @@ def _attempt(
         progress(done / steps, f"{step.phase.name}, step {step.number + 1}")
         remaining = step.phase.steps - 1 - step.number
         if remaining % max(step.phase.steps // ROUNDS_PER_PHASE, 2) == 0:
-            targets, sources = step.plan.best_both_ways()
-            passed = nodes.in_rows(mutual_pairs(targets, sources) + nodes.seeded)
+            targets, heaviest = step.plan.heaviest()
+            passed = nodes.in_rows(heaviest + nodes.seeded)
             answers = nodes.in_rows(forward_pairs(targets) + nodes.seeded)
             rounds.append(Round.of(step.phase.name, passed, answers, len(problem.source)))
     maps = Maps.fitted(problem, annealer.axes, rounds[-1].passed if rounds else NO_PAIRS, rng)
