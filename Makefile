@@ -8,7 +8,7 @@ PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q
 run: .venv/.example
 	$(BIN)/bli app
 
-# The two halves take about equally long, so they run side by side.
+# Side by side, since neither half keeps two cores busy.
 test: .venv/.checks
 	$(MAKE) --jobs=2 --keep-going test-browser test-code
 
