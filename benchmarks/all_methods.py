@@ -17,9 +17,10 @@ from bli_core import METHODS, load_task, run_method
 from bli_core.arrays import Mask
 from bli_core.evaluation.report import marked
 from bli_core.evaluation.run import Run
-from bli_core.evaluation.scoring import Z_95, retrieve
+from bli_core.evaluation.scoring import Z_95, Scorer, retrieve
 from bli_core.evaluation.task import Task
-from bli_core.evaluation.tuning import best_retrieval, held_out_run
+from bli_core.evaluation.tuning import held_out_scorer
+from bli_core.retrieval.settings import Retrieval
 from bli_core.sweeps.comparison import compare
 from bli_core.sweeps.presets import PRESETS
 
@@ -40,14 +41,13 @@ def task_for(folder: Path, target: str, seeds: int | None, test: str = "5000-650
     return load_task("en", target, seeds=seeds, dictionary=files[0], test=files[1])
 
 
-def held_out(folder: Path, target: str, run: Run) -> Run:
+def held_out(folder: Path, target: str, run: Run) -> Scorer:
     """The method scored on training pairs that it has not seen."""
     if run.task.recipe.seeds is None:
-        return held_out_run(run.task, run.settings)
+        return held_out_scorer(run.task, run.settings)
     # It saw few pairs or none, so the rest of the training dictionary serves, with no second fit.
-    return Run(
-        "", task_for(folder, target, run.task.recipe.seeds, "0-5000"), run.settings, run.result
-    )
+    unseen = task_for(folder, target, run.task.recipe.seeds, "0-5000")
+    return Scorer.of(unseen, run.result.alignment)
 
 
 def change(before: Mask, after: Mask) -> list[float]:
@@ -68,11 +68,12 @@ def measure(folder: Path, row: str, target: str) -> dict[str, Any]:
         "test_words": run.accuracy.total,
         "collapsed": run.collapsed,
     }
-    tuning = held_out(folder, target, run)
+    tuning, tested = held_out(folder, target, run), Scorer(task, run.space)
     for rule in RULES:
         # The ceiling is tuned on the test words themselves, as the paper's gains appear to be.
-        for name, tuned_on in ((rule, tuning), (f"{rule}_ceiling", run)):
-            firsts = retrieve(run.space, task.test_rows, best_retrieval(tuned_on, rule))[0][:, 0]
+        for name, tuned_on in ((rule, tuning), (f"{rule}_ceiling", tested)):
+            tuned = tuned_on.tuned(Retrieval.named(rule))
+            firsts = retrieve(run.space, task.test_rows, tuned)[0][:, 0]
             cell[name] = change(run.hits[:, 0], task.is_gold(task.test_rows, firsts))
     return cell
 

@@ -8,7 +8,7 @@ import pytest
 from planted import planted_task
 
 from bli_core import InputError, Reranking, Retrieval, Settings, run_method
-from bli_core.evaluation.tuning import best_retrieval, held_out_run, held_out_task
+from bli_core.evaluation.tuning import held_out_scorer, held_out_task
 from bli_core.retrieval import space as space_module
 from bli_core.retrieval.round_trips import MISS, WEIGHTS, RoundTrips
 from bli_core.retrieval.settings import RERANKINGS, SIMILARITIES
@@ -81,13 +81,13 @@ def task():
 
 
 def test_tuning_finds_the_best_setting_on_held_out_seeds(task):
-    held_out = held_out_run(task, Settings("procrustes"))
+    held_out = held_out_scorer(task, Settings("procrustes"))
     table, gold = dense(held_out.space, "cosine"), held_out.task.gold
 
     def right(*setting):
         return sum(reranked(table, row, "brtr-similarity", *setting)[0] == to for row, to in gold)
 
-    best = best_retrieval(held_out, "brtr-similarity", "cosine").reranking
+    best = held_out.tuned(Retrieval("cosine", Reranking("brtr-similarity", 0.5))).reranking
     rivals = [right(*setting) for setting in product(WEIGHTS[::2], (3, 20), (3, 8, 20))]
     assert right(best.weight, best.n, best.m) >= max(rivals) > min(rivals)
     tuned = run_method(held_out.task, Settings("procrustes", retrieval=Retrieval("cosine", best)))

@@ -11,7 +11,7 @@ from bli_core import Run, SavedRuns, Settings, load_task, run_method, summarise
 from bli_core.errors import InputError
 from bli_core.evaluation.report import COLLAPSE_MEANING
 from bli_core.evaluation.run import check_runnable, expected_seconds
-from bli_core.evaluation.tuning import best_retrieval, held_out_run
+from bli_core.evaluation.tuning import held_out_scorer
 from bli_core.methods.registry import METHODS
 from bli_core.retrieval.settings import RULES, SIMILARITIES, Retrieval
 
@@ -87,8 +87,7 @@ def run(arguments: argparse.Namespace) -> int:
     if seconds >= NOTEWORTHY_SECONDS:
         print(f"This should take about {seconds:,.0f} s on two cores.", file=sys.stderr)
     if arguments.tune and retrieval:
-        held_out = held_out_run(task, settings, progress)
-        tuned = best_retrieval(held_out, retrieval.rule, retrieval.similarity)
+        tuned = held_out_scorer(task, settings, progress).tuned(retrieval)
         settings = replace(settings, retrieval=tuned)
     finished = run_method(task, settings, progress)
     clear_progress()

@@ -1,6 +1,6 @@
 """Whether translations point back at their words, and what reranking by that changes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,11 @@ import numpy as np
 from bli_core.analysis.gold_ranks import UNLISTED, ranks_of
 from bli_core.analysis.word_answer import word_candidates
 from bli_core.arrays import Floats, Indices, Mask
-from bli_core.evaluation.run import Run
-from bli_core.evaluation.tuning import held_out_run
-from bli_core.progress import Progress, silent
+from bli_core.evaluation.run import Run, run_method
+from bli_core.evaluation.tuning import held_out_task
+from bli_core.progress import Progress, part, silent
 from bli_core.retrieval.round_trips import RoundTrips
-from bli_core.retrieval.settings import RERANKINGS, SIMILARITIES, Reranking
+from bli_core.retrieval.settings import RERANKINGS, SIMILARITIES, Reranking, Retrieval
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,7 +175,8 @@ class Tuning:
 
 def tune(run: Run, progress: Progress = silent) -> dict[str, Tuning]:
     """Every rule under each similarity, since fitting the method again is the slow part."""
-    refitted = held_out_run(run.task, run.settings, lambda done, text: progress(0.8 * done, text))
+    by_csls = replace(run.settings, retrieval=Retrieval())
+    refitted = run_method(held_out_task(run.task), by_csls, part(progress, 0, 0.8))
     progress(0.8, "Trying every setting")
     tunings = {}
     for similarity in SIMILARITIES:

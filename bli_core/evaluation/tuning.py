@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from bli_core.errors import InputError
-from bli_core.evaluation.run import Run, Settings, align, run_method
+from bli_core.evaluation.run import Settings, align
 from bli_core.evaluation.scoring import Scorer
 from bli_core.evaluation.task import Task
 from bli_core.inputs.coverage import covered_rows
 from bli_core.inputs.dictionary import Dictionary
 from bli_core.progress import Progress, silent
-from bli_core.retrieval.settings import Retrieval
 
 HELD_OUT_EVERY = 5
 
@@ -29,26 +28,15 @@ def held_out_task(task: Task) -> Task:
     )
 
 
-def held_out_run(task: Task, settings: Settings, progress: Progress = silent) -> Run:
-    """The method fitted again without the held-out seeds, and scored on them."""
-    return run_method(held_out_task(task), replace(settings, retrieval=Retrieval()), progress)
+def held_out_scorer(task: Task, settings: Settings, progress: Progress = silent) -> Scorer:
+    """The method fitted again without the held-out seeds. Its `tuned` chooses on them."""
+    held_out = held_out_task(task)
+    return Scorer.of(held_out, align(held_out, settings, progress))
 
 
-def held_out_scorer(
-    fitted: Scorer, settings: Settings, training: Dictionary, progress: Progress = silent
-) -> Scorer:
-    """A scorer whose test words are `training` words that its alignment has not seen."""
+def unsupervised_scorer(fitted: Scorer, training: Dictionary) -> Scorer:
+    """The same for a fit without seeds. It has seen no `training` pair, so needs no second fit."""
     task = fitted.task
-    if len(task.seeds) or task.closed:
-        task = held_out_task(task)
-        return Scorer.of(task, align(task, settings, progress))
-    # Without seeds the whole training dictionary is unseen, so no second fit is needed.
     pairs = covered_rows(training, task.source, task.target)[0]
     pairs = pairs[~np.isin(pairs[:, 0], task.test_rows)]
     return replace(fitted, task=held_out_task(replace(task, seeds=pairs)))
-
-
-def best_retrieval(held_out: Run, rule: str, similarity: str = "csls") -> Retrieval:
-    """The reranking on the paper's grid that does best on the test words of a `held_out_run`."""
-    untuned = replace(Retrieval.named(rule), similarity=similarity)
-    return Scorer(held_out.task, held_out.space).tuned(untuned)

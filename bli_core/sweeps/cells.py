@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import asdict, dataclass
-from functools import cache, partial
+from functools import cache
 from typing import TypeAlias
 
 from bli_core.analysis.isomorphism import measure_isomorphism
@@ -13,7 +13,7 @@ from bli_core.errors import InputError
 from bli_core.evaluation.protocols import TaskData
 from bli_core.evaluation.run import Settings, align
 from bli_core.evaluation.scoring import Scorer
-from bli_core.evaluation.tuning import held_out_scorer
+from bli_core.evaluation.tuning import held_out_scorer, unsupervised_scorer
 from bli_core.methods.registry import method_label
 from bli_core.progress import Progress, part, silent
 from bli_core.sweeps.choices import RetrievalChoice, parse_method
@@ -116,13 +116,17 @@ def _run(data: TaskData, cell: Cell, progress: Progress) -> list[Row]:
     alignment = align(task, settings, part(progress, 0, share))
     tested = Scorer.of(task, alignment)
     aligning = time.perf_counter() - started
-    refitting = part(progress, share, 0.9)
-    held_out = cache(partial(held_out_scorer, tested, settings, data.dictionary, refitting))
     shared = {
         "converged": bool(alignment.converged),
         "collapsed": bool(alignment.has_collapsed(task.source, task.target)),
         "notes": " ".join((*task.notes, *alignment.notes)) or None,
     }
+
+    @cache
+    def held_out() -> Scorer:
+        if len(task.seeds) or task.closed:
+            return held_out_scorer(task, settings, part(progress, share, 0.9))
+        return unsupervised_scorer(tested, data.dictionary)
 
     def scored(choice: RetrievalChoice) -> Row:
         started, retrieval = time.perf_counter(), choice.retrieval

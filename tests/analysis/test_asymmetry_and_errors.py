@@ -17,7 +17,7 @@ from bli_core.analysis.hubs import hubness, largest_hubs
 from bli_core.analysis.overlap import overlap
 from bli_core.analysis.spelling import are_variants
 from bli_core.analysis.word_answer import holder_of, seed_pulls, word_candidates
-from bli_core.evaluation.tuning import best_retrieval, held_out_run
+from bli_core.evaluation.tuning import held_out_scorer
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,8 @@ def test_the_effect_and_the_diagram_agree_with_a_reranked_run(run):
 
 
 def test_the_page_tunes_as_the_command_does(run):
-    expected = best_retrieval(held_out_run(run.task, run.settings), "brsr", "cosine")
+    untuned = Retrieval("cosine", Retrieval.named("brsr").reranking)
+    expected = held_out_scorer(run.task, run.settings).tuned(untuned)
     assert tune(run)["cosine"].best["brsr"] == expected.reranking
 
 

@@ -36,7 +36,7 @@ from bli_core import (
     sweeping,
 )
 from bli_core.evaluation.protocols import TaskData
-from bli_core.evaluation.tuning import best_retrieval, held_out_run
+from bli_core.evaluation.tuning import held_out_scorer
 from bli_core.retrieval.round_trips import RoundTrips
 from bli_core.storage.sweep_csv import read_rows
 from bli_core.sweeps import cells
@@ -172,7 +172,7 @@ def test_tuning_is_blind_to_the_test_pairs(seeds):
     if seeds is None:
         assert rows[0]["p_at_1"] > misled[0]["p_at_1"]
         task = load_task(source, target, seeds=None, dictionary=training, test=Dictionary("", test))
-        best = best_retrieval(held_out_run(task, Settings(method)), "brtr").reranking
+        best = held_out_scorer(task, Settings(method)).tuned(Retrieval.named("brtr")).reranking
         assert choices(rows)[0] == (best.weight, best.n, best.m)
 
 
