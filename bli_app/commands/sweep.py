@@ -88,12 +88,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--protocol", choices=("closed", "open"), help="default: open with a TEST, else closed")
     count("--vocabulary", help="as in bli evaluate")
     count("--random-seed", help="of the first repeat (0)")
-    add(
-        "--isomorphism",
-        action="store_true",
-        default=None,
-        help="also measure how alike each pair's spaces are",
-    )
+    switch = partial(add, action="store_true", default=None)
+    switch("--isomorphism", help="also measure how alike each pair's spaces are")
 
 
 def run(arguments: argparse.Namespace) -> int:

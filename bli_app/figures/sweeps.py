@@ -1,8 +1,13 @@
-"""A sweep's scores against seeds, isomorphism and λ."""
+"""A sweep's scores against seeds, isomorphism and λ.
+
+Curves are given as a table with a row for each point: its `panel`, its curve's `name`, `colour` and
+`variant`, which tells curves of one colour apart, `x`, `y`, a `remark` that says whether it
+collapsed or was not checked, and optionally `spread`, a standard deviation.
+"""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +16,7 @@ import plotly.graph_objects as go
 
 from bli_app.figures.colours import FAINT, NEUTRAL, WRONG
 from bli_app.figures.labels import label_sides, literal, literals
-from bli_app.figures.parts import TEXT_SIZE, figure
+from bli_app.figures.parts import TEXT_SIZE, decoration, figure, scatter, segments, text_at
 from bli_core.arrays import Floats
 from bli_core.evaluation.report import COLLAPSED
 from bli_core.sweeps.summaries import NOT_CHECKED
@@ -25,43 +30,22 @@ _MARKS = {
 }
 
 
-@dataclass(frozen=True)
-class Curve:
-    """`variant` tells curves of one colour apart. `spread` is a standard deviation at each x.
-
-    `remarks` says of each point whether it collapsed or was not checked.
-    """
-
-    panel: str
-    name: str
-    colour: str
-    x: Sequence[Any]
-    y: Sequence[float]
-    variant: int = 0
-    spread: Sequence[float] | None = None
-    remarks: Sequence[str] = ()
-
-
-def seed_curves(curves: Sequence[Curve]) -> go.Figure:
+def seed_curves(curves: pd.DataFrame) -> go.Figure:
     """On a logarithmic axis, unless there is a count that it cannot hold: 0, or all."""
-    counts = {count for curve in curves for count in curve.x}
+    counts = set(curves["x"])
     numbers = sorted(count for count in counts if not isinstance(count, str))
     axis: dict[str, Any] = {"type": "category", "categoryarray": [*numbers, *counts - {*numbers}]}
     if len(numbers) == len(counts) > 1 and numbers[0] > 0:
-        axis = {
-            "type": "log",
-            "tickvals": _spaced(numbers, len({curve.panel for curve in curves})),
-            "tickformat": "d",
-            "tickangle": 0,
-        }
+        ticks = _spaced(numbers, curves["panel"].nunique())
+        axis = {"type": "log", "tickvals": ticks, "tickformat": "d", "tickangle": 0}
     drawn = _panels(curves, "Seeds", "P@1 (%)", "lines+markers").update_xaxes(axis)
     return drawn.update_yaxes(range=[-3, 103], tickvals=[0, 50, 100])
 
 
-def lambda_curves(curves: Sequence[Curve]) -> go.Figure:
+def lambda_curves(curves: pd.DataFrame) -> go.Figure:
     """As changes from the first point, which are too small to see on one scale of P@1."""
-    changes = [replace(each, y=[y - each.y[0] for y in each.y]) for each in curves]
-    drawn = _panels(changes, "λ", "P@1 gain (points)", "lines")
+    firsts = curves.groupby(["panel", "name"])["y"].transform("first")
+    drawn = _panels(curves.assign(y=curves["y"] - firsts), "λ", "P@1 gain (points)", "lines")
     return drawn.update_xaxes(tickvals=[0, 0.5, 1]).update_yaxes(nticks=5)
 
 
@@ -78,15 +62,8 @@ def isomorphism_scatter(
         # A language's points stand on one stalk, so that one label serves them all.
         ends = known[list(colours)].agg(["min", "max"], axis=1).dropna()
         x = known.loc[ends.index, measure].to_numpy()
-        stalks = go.Scatter(
-            x=np.repeat(x, 3),
-            y=np.column_stack([ends, np.full(len(x), np.nan)]).ravel(),
-            mode="lines",
-            line_color=FAINT,
-            hoverinfo="skip",
-            showlegend=False,
-        )
-        traces = [stalks]
+        stalks = np.stack([np.column_stack([x, x]), ends], axis=2)
+        traces = [segments(stalks, color=FAINT)]
         for method, colour in colours.items():
             scored = known[[measure, method]].dropna()
             traces += _fitted(scored, colour)
@@ -104,49 +81,30 @@ def _names(x: Floats, ends: pd.DataFrame) -> go.Scatter:
     points = np.column_stack([np.tile(x, 2), np.concatenate([y, ends["min"]])])
     pixels = points / [np.ptp(x) or 1, y.max() or 1] * _PANEL_PIXELS
     sides = label_sides(pixels, names + [""] * len(names))[: len(names)]
-    return go.Scatter(
-        x=x,
-        y=y,
-        mode="markers+text",
-        marker={"size": 9, "opacity": 0},
-        text=[literal(name) if side else "" for name, side in zip(names, sides, strict=True)],
-        textposition=[side or "top center" for side in sides],
-        cliponaxis=False,
-        hoverinfo="skip",
-        showlegend=False,
-    )
+    texts = [literal(name) if side else "" for name, side in zip(names, sides, strict=True)]
+    positions = [side or "top center" for side in sides]
+    return text_at(x, y, texts, positions, marker={"size": 9, "opacity": 0}, cliponaxis=False)
 
 
 def _fitted(points: pd.DataFrame, colour: str) -> list[go.Scatter]:
     """The points, and their least-squares line."""
     x, y = (points[name].to_numpy(float) for name in points.columns)
     name = points.columns[1]
-    shared = {"name": name, "legendgroup": name}
-    traces = [
-        go.Scatter(
-            x=x,
-            y=y,
-            mode="markers",
-            marker={"color": colour, "size": 9},
-            text=literals(points.index),
-            hovertemplate="%{text}: %{y:.1f}% at %{x:.2f}",
-            **shared,
-        )
-    ]
+    marker = {"color": colour, "size": 9}
+    tooltip = {"text": literals(points.index), "hovertemplate": "%{text}: %{y:.1f}% at %{x:.2f}"}
+    traces = [scatter(x, y, "markers", name, marker=marker, legendgroup=name, **tooltip)]
     if len(set(x)) > 2:
         ends = np.array([x.min(), x.max()])
         line = {"color": colour, "width": 1.5, "dash": "dash"}
         fit = np.polyval(np.polyfit(x, y, 1), ends)
-        traces.append(
-            go.Scatter(
-                x=ends, y=fit, mode="lines", line=line, hoverinfo="skip", showlegend=False, **shared
-            )
-        )
+        traces += [
+            decoration(ends, fit, "lines", name, line=line, legendgroup=name, showlegend=False)
+        ]
     return traces
 
 
-def _panels(curves: Sequence[Curve], x_title: str, y_title: str, mode: str) -> go.Figure:
-    panels = list(dict.fromkeys(curve.panel for curve in curves))
+def _panels(curves: pd.DataFrame, x_title: str, y_title: str, mode: str) -> go.Figure:
+    panels = list(curves["panel"].unique())
     across = min(len(panels), PANELS_ACROSS)
     down = math.ceil(len(panels) / across)
     height = 110 + (150 * down if down > 1 else 210)
@@ -159,23 +117,9 @@ def _panels(curves: Sequence[Curve], x_title: str, y_title: str, mode: str) -> g
         vertical_spacing=42 / (height - 110),
     )
     drawn.update_annotations(font_size=TEXT_SIZE).update_layout(legend_y=1 + 26 / (height - 110))
-    for curve in curves:
-        row, column = divmod(panels.index(curve.panel), across)
-        name = literal(curve.name)
-        trace = go.Scatter(
-            x=list(curve.x),
-            y=list(curve.y),
-            error_y=curve.spread and {"array": list(curve.spread), "thickness": 1, "width": 3},
-            name=name,
-            legendgroup=name,
-            mode=mode,
-            line={"color": curve.colour, "dash": _DASHES[curve.variant % len(_DASHES)], "width": 2},
-            marker={"size": 6, "symbol": "circle-open" if curve.variant else "circle"},
-            hovertemplate=f"%{{y:.1f}} at {x_title} %{{x}}",
-        )
-        drawn.add_trace(trace, row + 1, column + 1)
-        for marks in _marks(curve.x, curve.y, curve.remarks):
-            drawn.add_trace(marks, row + 1, column + 1)
+    for (panel, name), curve in curves.groupby(["panel", "name"], sort=False):
+        row, column = divmod(panels.index(panel), across)
+        drawn.add_traces(_curve(curve, literal(name), x_title, mode), row + 1, column + 1)
     drawn.update_xaxes(matches="x", showticklabels=False)
     for place in range(len(panels) - across, len(panels)):
         row, column = divmod(place, across)
@@ -185,9 +129,28 @@ def _panels(curves: Sequence[Curve], x_title: str, y_title: str, mode: str) -> g
     return _fixed(drawn.update_yaxes(title=y_title, showticklabels=True, col=1))
 
 
+def _curve(points: pd.DataFrame, name: str, x_title: str, mode: str) -> list[go.Scatter]:
+    # "all" is no number, so it comes last.
+    points = points.sort_values("x", key=partial(pd.to_numeric, errors="coerce"))
+    colour, variant = points[["colour", "variant"]].iloc[0]
+    trace = go.Scatter(
+        x=list(points["x"]),
+        y=list(points["y"]),
+        name=name,
+        legendgroup=name,
+        mode=mode,
+        line={"color": colour, "dash": _DASHES[variant % len(_DASHES)], "width": 2},
+        marker={"size": 6, "symbol": "circle-open" if variant else "circle"},
+        hovertemplate=f"%{{y:.1f}} at {x_title} %{{x}}",
+    )
+    if "spread" in points:
+        trace.error_y = {"array": list(points["spread"]), "thickness": 1, "width": 3}
+    return [trace, *_marks(points["x"], points["y"], points["remark"])]
+
+
 def _marks(x: Iterable[Any], y: Iterable[float], remarks: Iterable[str]) -> list[go.Scatter]:
     """Signs to lay over the points that collapsed or were not checked."""
-    points = pd.DataFrame(zip(x, y, remarks, strict=False), columns=["x", "y", "remark"])
+    points = pd.DataFrame(zip(x, y, remarks, strict=True), columns=["x", "y", "remark"])
     return [
         go.Scatter(
             x=list(marked["x"]),

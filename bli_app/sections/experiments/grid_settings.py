@@ -150,8 +150,7 @@ def _sizes(closed: bool) -> tuple[int, int | None]:
     )
     usual = CLOSED_VOCABULARY if closed else OPEN_VOCABULARY
     with right:
-        vocabulary = pick_vocabulary(_vocabulary_key(closed), usual)
-    return repeats, vocabulary
+        return repeats, pick_vocabulary(_vocabulary_key(closed), usual)
 
 
 def _vocabulary_key(closed: bool) -> str:

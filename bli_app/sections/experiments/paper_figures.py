@@ -1,15 +1,13 @@
 """The papers' three figures, from a preset's values."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
 from bli_app.figures.colours import ACCENT, NEUTRAL, method_colour
-from bli_app.figures.sweeps import Curve, isomorphism_scatter, lambda_curves, seed_curves
-from bli_app.sections.experiments.results import formats, pick_panels
+from bli_app.figures.sweeps import isomorphism_scatter, lambda_curves, seed_curves
+from bli_app.sections.experiments.results import formats, in_chosen_panels
 from bli_app.ui.widgets import chart, choice, heading, table
-from bli_core.sweeps.comparison import DIRECTIONS, by_language, correlations
+from bli_core.sweeps.comparison import DIRECTIONS, by_language, correlations, paper_column
 from bli_core.sweeps.presets import SweepPreset
 from bli_core.sweeps.summaries import ALIGNMENT
 
@@ -30,19 +28,14 @@ def draw_figure(preset: SweepPreset, values: pd.DataFrame, guide: str) -> None:
         _draw_isomorphism(values, colours, preset.title, guide)
 
 
-def _curves(values: pd.DataFrame, x: str, colours: dict[str, str], key: str) -> list[Curve]:
+def _curves(values: pd.DataFrame, x: str, colours: dict[str, str], key: str) -> pd.DataFrame:
     """Ours, and dashed, the paper's, for the pairs of which we have the most."""
-    counts = values.groupby("Pair", sort=False)["ours"].count()
-    ranked = counts[counts > 0].sort_values(ascending=False, kind="stable")
-    curves = []
-    for pair in pick_panels(list(ranked.index), key):
-        for variant, (side, suffix) in enumerate((("ours", ""), ("paper", " (paper)"))):
-            known = values[values["Pair"] == pair].dropna(subset=side)
-            for name, part in known.groupby("column", sort=False):
-                curve = Curve(pair, name + suffix, colours[name], list(part[x]), list(part[side]))
-                remarks = list(part[ALIGNMENT]) if side == "ours" else []
-                curves.append(replace(curve, variant=variant, remarks=remarks))
-    return curves
+    names = values["column"]
+    both = values.assign(panel=values["Pair"], x=values[x], colour=names.map(colours))
+    ours = both.assign(name=names, y=values["ours"], variant=0, remark=values[ALIGNMENT])
+    paper = both.assign(name=names.map(paper_column), y=values["paper"], variant=1, remark="")
+    counts = ours.groupby("panel", sort=False)["y"].count()
+    return in_chosen_panels(pd.concat([ours, paper]).dropna(subset="y"), counts[counts > 0], key)
 
 
 def _draw_isomorphism(

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.colours import method_colour
-from bli_app.figures.sweeps import Curve, seed_curves
+from bli_app.figures.sweeps import seed_curves
 from bli_app.sections.experiments.steering import draw_delete
 from bli_app.ui.widgets import chart, counted, heading, linked, notes, table
 from bli_core.methods.registry import METHODS
@@ -30,7 +30,6 @@ RETRIEVAL_LABELS = (
     | LABELS
     | {f"{rule}:{TUNED}": f"{LABELS[rule]}, tuned" for rule in RERANKINGS}
 )
-_SERIES = ["Method", "Options", "Retrieval"]
 
 
 def draw_bar(bar: DeltaGenerator, rows: list[Row], name: str, saved: SavedSweep | None) -> None:
@@ -53,42 +52,32 @@ def draw_bar(bar: DeltaGenerator, rows: list[Row], name: str, saved: SavedSweep 
         )
 
 
-def pick_panels(names: list[str], key: str) -> list[str]:
-    """Which pairs to draw. The sidebar asks, if there are too many."""
-    if len(names) <= MOST_PANELS:
-        return names
-    usual = names[:MOST_PANELS]
-    chosen = st.sidebar.multiselect(
-        "Pairs in the figure", names, usual, select_all=False, wrap=True, **linked(key, usual)
-    )
-    return chosen or usual
+def in_chosen_panels(curves: pd.DataFrame, sizes: pd.Series, key: str) -> pd.DataFrame:
+    """The panels with the greatest `sizes` come first. The sidebar asks, if there are too many."""
+    names = list(sizes.sort_values(ascending=False, kind="stable").index)
+    shown = names[:MOST_PANELS]
+    if len(names) > MOST_PANELS:
+        chosen = st.sidebar.multiselect(
+            "Pairs in the figure", names, shown, select_all=False, wrap=True, **linked(key, shown)
+        )
+        shown = chosen or shown
+    return pd.concat(curves[curves["panel"] == name] for name in shown)
 
 
 def draw_seed_figure(rows: list[Row], guide: str, key: str) -> None:
     if (means := averages(rows)).empty:
         return
-    panels = _joined(means, ["Pair", "Dictionary", TEST_WORDS])
-    # The pairs with the most seed counts make the most telling curves.
-    counts = means.groupby(panels, sort=False)["Seeds"].nunique()
-    shown = pick_panels(
-        list(counts.sort_values(ascending=False, kind="stable").index), f"{key}_panels"
+    names = _joined(_labelled(means), ["Method", "Options", "Retrieval"])
+    curves = means.rename(columns={"Seeds": "x", "P@1": "y", "SD": "spread"}).assign(
+        panel=_joined(means, ["Pair", "Dictionary", TEST_WORDS]),
+        name=names,
+        colour=means["Method"].map(method_colour),
+        variant=names.groupby(means["Method"]).transform(lambda each: each.factorize()[0]),
+        remark=means.get(ALIGNMENT, ""),
     )
-    names = _joined(_labelled(means), _SERIES)
-    variants = {
-        name: place
-        for _, of_method in names.groupby(means["Method"])
-        for place, name in enumerate(of_method.unique())
-    }
-    curves = []
-    for panel in shown:
-        for name, part in means[panels == panel].groupby(names, sort=False):
-            # "all" is no number, so it comes last.
-            part = part.sort_values("Seeds", key=partial(pd.to_numeric, errors="coerce"))
-            colour = method_colour(part["Method"].iloc[0])
-            x, y = list(part["Seeds"]), list(part["P@1"])
-            spread = list(part["SD"]) if "SD" in part else None
-            remarks = list(part.get(ALIGNMENT, ()))
-            curves.append(Curve(panel, name, colour, x, y, variants[name], spread, remarks))
+    # The pairs with the most seed counts make the most telling curves.
+    counts = curves.groupby("panel", sort=False)["x"].nunique()
+    curves = in_chosen_panels(curves, counts, f"{key}_panels")
     guide += " Bars are one standard deviation over the repeats." * ("SD" in means)
     chart(seed_curves(curves), "sweep-seeds", "P@1 against seeds", guide)
 
