@@ -43,7 +43,7 @@ def draw_chapter(name, source, target, word):
 
     st.session_state.update(source=source, target=target)
     st.query_params["word"] = word
-    CHAPTERS[name].draw(Lesson.on_view(), st.sidebar, st.container())
+    CHAPTERS[name].draw(Lesson.on_view(), st.sidebar)
 
 
 def drawn_chapter(name, source, target, word=""):

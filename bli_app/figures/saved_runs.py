@@ -10,10 +10,10 @@ import plotly.graph_objects as go
 from bli_app.figures.colours import method_colour
 from bli_app.figures.labels import literal
 from bli_app.figures.scores import score_bars
-from bli_core import METHODS
 from bli_core.evaluation.report import marked
 from bli_core.evaluation.scoring import RANKS, Score
 from bli_core.inputs.bundled import bundled_languages
+from bli_core.methods.registry import method_label
 from bli_core.retrieval.settings import LABELS
 from bli_core.storage.saved_runs import Listing
 
@@ -93,8 +93,7 @@ def comparison_table(runs: dict[str, Listing]) -> pd.DataFrame:
 
 
 def _method(listing: Listing) -> str:
-    name: str = listing.summary["method"]
-    label = METHODS[name].label if name in METHODS else name
+    label = method_label(listing.summary["method"])
     label = f"{label} (imported)" if listing.imported else label
     return marked(label, listing.summary["collapsed"])
 

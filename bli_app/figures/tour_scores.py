@@ -1,6 +1,7 @@
 """The tour's curves and bars. Each prints the numbers that its chapter's sentence gives."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,46 +9,36 @@ import plotly.graph_objects as go
 
 from bli_app.figures.colours import ACCENT, FAINT, NEUTRAL, RIGHT, SEED, method_colour
 from bli_app.figures.labels import literals
-from bli_app.figures.parts import decoration, figure
+from bli_app.figures.parts import Style, decoration, figure, scatter
 from bli_core.analysis.tour.matching import FirstStep
 from bli_core.analysis.tour.rotation import TEST_WORDS, Choices, ListScore, SeedFit
 from bli_core.analysis.tour.shapes import ANGLES, CosineLikeness, Pictures, WordGraphs
 from bli_core.arrays import Floats, Indices
 from bli_core.evaluation.scoring import Score
 
-Series = dict[str, tuple[Floats | Indices, dict[str, Any]]]
+Series = dict[str, tuple[Floats | Indices, Style]]
 
 _HATCHED = {"shape": "/", "fillmode": "overlay"}
-_SMALL_HEIGHT = 140
 _PROCRUSTES = method_colour("procrustes")
+_small_figure = partial(figure, height=140, margin={"l": 8, "r": 8, "t": 8, "b": 8})
 
 
 def gap_curve(pictures: Pictures, degrees: int) -> go.Figure:
-    best, gap, chance = pictures.best_angle, pictures.gap, pictures.chance_gap
+    def mark(name: str, angle: int, **marker: Any) -> go.Scatter:
+        gap = pictures.gap(angle)
+        return scatter([angle], [gap], "markers", f"{name}: {gap:.2f}", marker=marker)
+
+    gaps, chance = list(map(pictures.gap, ANGLES)), pictures.chance_gap
+    dotted = {"color": NEUTRAL, "dash": "dot"}
     traces = [
-        go.Scatter(x=list(ANGLES), y=list(map(gap, ANGLES)), line_color=NEUTRAL, showlegend=False),
-        go.Scatter(
-            x=[0, 360],
-            y=[chance] * 2,
-            name=f"Random: {chance:.2f}",
-            mode="lines",
-            line={"color": NEUTRAL, "dash": "dot"},
-        ),
-        *(
-            go.Scatter(
-                x=[at], y=[gap(at)], name=f"{name}: {gap(at):.2f}", mode="markers", marker=mark
-            )
-            for name, at, mark in (
-                ("Best", best, {"color": RIGHT, "symbol": "star", "size": 13}),
-                (f"At {degrees}°", degrees, {"color": ACCENT, "size": 11}),
-            )
-        ),
+        go.Scatter(x=list(ANGLES), y=gaps, line_color=NEUTRAL, showlegend=False),
+        scatter([0, 360], [chance] * 2, "lines", f"Random: {chance:.2f}", line=dotted),
+        mark("Best", pictures.best_angle, color=RIGHT, symbol="star", size=13),
+        mark(f"At {degrees}°", degrees, color=ACCENT, size=11),
     ]
-    return figure(
+    return _small_figure(
         traces,
-        _SMALL_HEIGHT,
         hovermode=False,
-        margin={"l": 8, "r": 8, "t": 8, "b": 8},
         legend={"x": 1, "y": 0, "traceorder": "reversed"},
         xaxis={"tickvals": [0, 360], "ticksuffix": "°", "tickangle": 0},
         yaxis={"rangemode": "tozero"},
@@ -56,19 +47,10 @@ def gap_curve(pictures: Pictures, degrees: int) -> go.Figure:
 
 def cosine_cloud(likeness: CosineLikeness, names: tuple[str, str]) -> go.Figure:
     x, y = likeness.sample
-    cloud = go.Scatter(
-        x=x,
-        y=y,
-        name=f"r = {likeness.correlation:.2f}",
-        mode="markers",
-        marker={"color": ACCENT, "size": 3, "opacity": 0.5},
-        hoverinfo="skip",
-    )
-    return figure(
-        [cloud],
-        _SMALL_HEIGHT,
+    dots = {"color": ACCENT, "size": 3, "opacity": 0.5}
+    return _small_figure(
+        [decoration(x, y, "markers", f"r = {likeness.correlation:.2f}", marker=dots)],
         showlegend=True,
-        margin={"l": 8, "r": 8, "t": 8, "b": 8},
         legend={"x": 1, "y": 0},
         xaxis={"title": {"text": names[0], "standoff": 2}, "tickangle": 0},
         yaxis={"title": {"text": names[1], "standoff": 2}},
@@ -123,6 +105,24 @@ def step_shares(step: FirstStep) -> go.Figure:
     drawn.data[0].text = [f"{100 * share:.0f}" if share else "" for share in step.hard]
     drawn.data[1].text = literals(map(share_text, 100 * step.soft))
     return drawn
+
+
+def share_curves(shares: dict[str, Floats], colours: list[str], labelled: int) -> go.Figure:
+    """Cumulative percentages against the number of directions, with those of so many `labelled`."""
+    styles = [(colours[0], "solid", "top left"), (colours[1], "dash", "bottom right")]
+    curves = []
+    for (name, values), (colour, dash, position) in zip(shares.items(), styles, strict=True):
+        counts = np.arange(1, len(values) + 1)
+        line = {"color": colour, "width": 3, "dash": dash}
+        marker = {"size": np.where(counts == labelled, 10, 0), "opacity": 1, "line_width": 0}
+        curves.append(scatter(counts, values, "lines+markers", name, line=line, marker=marker))
+        _label(curves[-1], labelled, position)
+    ticks = [1, 3, 10, 30, 100, 300]
+    return figure(
+        curves,
+        xaxis={"title": "Strongest directions", "type": "log", "tickvals": ticks},
+        yaxis={"title": "Share of the objective (%)", "range": [0, 102]},
+    )
 
 
 def hub_bars(
@@ -180,15 +180,9 @@ def _curve(
     symbol: str = "circle",
     dash: str = "solid",
 ) -> go.Scatter:
-    return go.Scatter(
-        x=x,
-        y=y,
-        name=name,
-        mode="lines+markers",
-        line={"color": colour, "dash": dash, "width": 4 if dash == "solid" else 2},
-        marker={"symbol": symbol, "size": 10 if dash == "solid" else 7},
-        cliponaxis=False,
-    )
+    line = {"color": colour, "dash": dash, "width": 4 if dash == "solid" else 2}
+    marker = {"symbol": symbol, "size": 10 if dash == "solid" else 7}
+    return scatter(x, y, "lines+markers", name, line=line, marker=marker, cliponaxis=False)
 
 
 def _along(curves: list[go.Scatter], chosen: int, x_title: str, y_title: str) -> go.Figure:
@@ -233,28 +227,3 @@ def _word_bars(words: Sequence[str], series: Series, title: str) -> go.Figure:
     )
     # Over the words too, since long ones leave the plot too narrow for the legend.
     return drawn.update_layout(showlegend=True, legend_x=-0.25)
-
-
-def share_curves(shares: dict[str, Floats], colours: list[str], labelled: int) -> go.Figure:
-    """Cumulative percentages against the number of directions, with those of so many `labelled`."""
-    lines = [
-        go.Scatter(
-            x=np.arange(1, len(values) + 1),
-            y=values,
-            name=name,
-            mode="lines",
-            line={"color": colour, "width": 3, "dash": dash},
-        )
-        for (name, values), colour, dash in zip(
-            shares.items(), colours, ("solid", "dash"), strict=False
-        )
-    ]
-    for line, position in zip(lines, ("top left", "bottom right"), strict=True):
-        line.update(mode="lines+markers", marker_size=np.where(line.x == labelled, 10, 0))
-        _label(line.update(marker={"opacity": 1, "line_width": 0}), labelled, position)
-    ticks = [1, 3, 10, 30, 100, 300]
-    return figure(
-        lines,
-        xaxis={"title": "Strongest directions", "type": "log", "tickvals": ticks},
-        yaxis={"title": "Share of the objective (%)", "range": [0, 102]},
-    )

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from bli_app.figures.colours import FAINT, NEUTRAL
 from bli_app.figures.labels import label_sides, literal, literals
-from bli_app.figures.parts import bare_axis, figure, overlaid_edges, ring, segments
+from bli_app.figures.parts import bare_axis, figure, overlaid_edges, ring, segments, text_at
 from bli_core.analysis.tour.shapes import Pictures, WordGraphs, turned
 from bli_core.analysis.tour.words import TOPIC_WORDS
 
@@ -64,23 +64,16 @@ def two_graphs(graphs: WordGraphs, links: int, names: Pair, colours: Pair) -> go
         f'<span style="color:{colours[1]}">{literal(target)}</span>'
         for word, target in zip(graphs.source_words, graphs.target_words, strict=True)
     ]
-    upright = np.where(points[:, 1] > 0.9, "top", np.where(points[:, 1] < -0.9, "bottom", "middle"))
-    nodes = go.Scatter(
-        x=points[:, 0],
-        y=points[:, 1],
-        mode="markers+text",
-        marker={"color": NEUTRAL, "size": 11},
-        text=labels,
-        # The spans inherit this colour's opacity, and the theme's is translucent.
-        textfont={"color": NEUTRAL, "size": 15},
-        textposition=[
-            f"{level} {'right' if x > 0 else 'left'}"
-            for level, x in zip(upright, points[:, 0], strict=True)
-        ],
-        cliponaxis=False,
-        showlegend=False,
-        hoverinfo="skip",
-    )
+    x, y = points.T
+    upright = np.where(y > 0.9, "top", np.where(y < -0.9, "bottom", "middle"))
+    positions = [
+        f"{level} {'right' if across > 0 else 'left'}"
+        for level, across in zip(upright, x, strict=True)
+    ]
+    # The spans inherit this colour's opacity, and the theme's is translucent.
+    font = {"color": NEUTRAL, "size": 15}
+    dots = {"color": NEUTRAL, "size": 11}
+    nodes = text_at(x, y, labels, positions, marker=dots, textfont=font, cliponaxis=False)
     return figure(
         [*overlaid_edges(points, graphs.links(links), names, colours), nodes],
         showlegend=True,

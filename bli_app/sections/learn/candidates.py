@@ -4,9 +4,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import list_curves
-from bli_app.sections.learn.chapter import Lesson, tall_chart
+from bli_app.sections.learn.chapter import Lesson, slider_of, tall_chart
 from bli_app.server.runs import computed
-from bli_app.ui.widgets import linked, plain
+from bli_app.ui.widgets import plain
 from bli_core.analysis.tour.rotation import LIST_SIZES, TEST_WORDS, ListScore, score_lists
 from bli_core.analysis.tour.words import SEEDS
 from bli_core.evaluation.scoring import Score
@@ -33,7 +33,7 @@ def finding(scores: dict[int, ListScore], matched: Score, size: int) -> str:
     return f"{text} For “{word}”, “{rival}” now beats the dictionary's “{answer}”."
 
 
-def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+def draw(lesson: Lesson, text: DeltaGenerator) -> None:
     with text:
         st.markdown(
             "A **closed** test offers only dictionary words as answers, one for each test word. "
@@ -43,16 +43,14 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             "two scores only if they had the same candidates. The **open** protocol, under More "
             "settings, offers every frequent word."
         )
-        size = st.select_slider(
-            "Candidates", LIST_SIZES, LIST_SIZES[3], **linked("tour_candidates", LIST_SIZES[3])
-        )
-    with stage:
-        scores, matched = computed(score_lists, lesson.tour)
-        tall_chart(
-            list_curves(scores, matched, size),
-            "tour-candidates",
-            f"The same rotation and the same {TEST_WORDS} test words",
-            f"P@1 by cosine after Procrustes on {SEEDS:,} seeds, as frequent words join the "
-            "right answers.",
-        )
-        st.markdown(finding(scores, matched, size))
+        size = slider_of(LIST_SIZES, "Candidates", "tour_candidates", LIST_SIZES[3])
+
+    scores, matched = computed(score_lists, lesson.tour)
+    tall_chart(
+        list_curves(scores, matched, size),
+        "tour-candidates",
+        f"The same rotation and the same {TEST_WORDS} test words",
+        f"P@1 by cosine after Procrustes on {SEEDS:,} seeds, as frequent words join the "
+        "right answers.",
+    )
+    st.markdown(finding(scores, matched, size))

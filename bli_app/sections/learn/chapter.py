@@ -1,16 +1,20 @@
 """What the chapters share: the reader's languages and word, and ways to draw and to compare."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 import streamlit as st
 
 from bli_app.figures.colours import language_colours
 from bli_app.server.tasks import EXAMPLE
 from bli_app.ui import session
-from bli_app.ui.widgets import chart
+from bli_app.ui.widgets import chart, linked
 from bli_core.analysis.tour.words import TourWords, tour_words
 from bli_core.inputs.bundled import bundled_targets
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,7 @@ class Lesson:
 
     tour: TourWords
     word: str
-    stands_in: bool = False
+    stands_in: bool
 
     @classmethod
     def on_view(cls) -> "Lesson":
@@ -45,6 +49,11 @@ class Lesson:
 
 
 tall_chart = partial(chart, tall=True)
+
+
+def slider_of(stops: Sequence[T], label: str, key: str, default: T) -> T:
+    """A slider that moves from stop to stop, kept in the URL."""
+    return st.select_slider(label, stops, default, **linked(key, default))
 
 
 def compared(

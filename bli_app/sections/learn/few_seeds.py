@@ -6,9 +6,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import seed_curves
-from bli_app.sections.learn.chapter import Lesson, tall_chart
+from bli_app.sections.learn.chapter import Lesson, slider_of, tall_chart
 from bli_app.server.runs import computed
-from bli_app.ui.widgets import linked
 from bli_core.analysis.tour.rotation import SEED_COUNTS, SeedFit, seed_fits
 from bli_core.analysis.tour.words import PAIRS
 
@@ -36,7 +35,7 @@ def finding(fits: Mapping[int, SeedFit], seeds: int, dimension: int) -> str:
     )
 
 
-def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+def draw(lesson: Lesson, text: DeltaGenerator) -> None:
     dimension = lesson.tour.source.dimension
     with text:
         st.markdown(
@@ -47,14 +46,14 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             "dimensions, and each seed pins down only one direction. In all the others the "
             "rotation is a guess: it fits the seeds and scatters the rest."
         )
-        seeds = st.select_slider("Seeds", SEED_COUNTS, 25, **linked("tour_seeds", 25))
-    with stage:
-        fits = computed(seed_fits, lesson.tour)
-        tall_chart(
-            seed_curves(fits, seeds, _other_count(seeds)),
-            "tour-seeds",
-            f"Procrustes in {dimension} directions, as the seeds grow",
-            f"P@1 by CSLS among {PAIRS:,} candidates, for the seeds and for the same "
-            f"{fits[seeds].on_test.total} test words.",
-        )
-        st.markdown(finding(fits, seeds, dimension))
+        seeds = slider_of(SEED_COUNTS, "Seeds", "tour_seeds", 25)
+
+    fits = computed(seed_fits, lesson.tour)
+    tall_chart(
+        seed_curves(fits, seeds, _other_count(seeds)),
+        "tour-seeds",
+        f"Procrustes in {dimension} directions, as the seeds grow",
+        f"P@1 by CSLS among {PAIRS:,} candidates, for the seeds and for the same "
+        f"{fits[seeds].on_test.total} test words.",
+    )
+    st.markdown(finding(fits, seeds, dimension))

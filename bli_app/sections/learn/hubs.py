@@ -47,7 +47,7 @@ def finding(tour: TourWords, by_cosine: Choices, now: Choices, word: str) -> str
     return f"{text} The trip {' → '.join(f'“{plain(stop)}”' for stop in trip)} {ending}."
 
 
-def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+def draw(lesson: Lesson, text: DeltaGenerator) -> None:
     tour = lesson.tour
     with text:
         st.markdown(
@@ -61,26 +61,22 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
         penalty = st.slider(
             label, PENALTIES[0], PENALTIES[-1], 0.0, PENALTIES[1], **linked("tour_penalty", 0.0)
         )
-    with stage:
-        by_cosine = computed(first_choices, tour, 0.0)
-        now = computed(first_choices, tour, penalty) if penalty else by_cosine
-        hubs = shown_hubs(tour, by_cosine)
-        left, right = st.columns([5, 4])
-        with left:
-            words = [tour.target.words[hub] for hub in hubs]
-            penalised = now.times_chosen[hubs] if penalty else None
-            tall_chart(
-                hub_bars(words, by_cosine.times_chosen[hubs], penalised, lesson.colours[1]),
-                "tour-hubs",
-                f"Big {lesson.languages[1]} hubs",
-                f"First choices among the top {FREQUENT_WORDS:,} words, rotated on {SEEDS:,} "
-                "seeds.",
-            )
-        with right:
-            guide = (
-                f"P@1 of the {now.accuracy().total:,} of them with a listed answer, seeds aside."
-            )
-            tall_chart(
-                trip_bars(now, by_cosine if penalty else None), "tour-trips", "Round trips", guide
-            )
-        st.markdown(finding(tour, by_cosine, now, lesson.word))
+
+    by_cosine = computed(first_choices, tour, 0.0)
+    now = computed(first_choices, tour, penalty) if penalty else by_cosine
+    hubs = shown_hubs(tour, by_cosine)
+    left, right = st.columns([5, 4])
+    with left:
+        words = [tour.target.words[hub] for hub in hubs]
+        penalised = now.times_chosen[hubs] if penalty else None
+        tall_chart(
+            hub_bars(words, by_cosine.times_chosen[hubs], penalised, lesson.colours[1]),
+            "tour-hubs",
+            f"Big {lesson.languages[1]} hubs",
+            f"First choices among the top {FREQUENT_WORDS:,} words, rotated on {SEEDS:,} seeds.",
+        )
+    with right:
+        guide = f"P@1 of the {now.accuracy().total:,} of them with a listed answer, seeds aside."
+        drawn = trip_bars(now, by_cosine if penalty else None)
+        tall_chart(drawn, "tour-trips", "Round trips", guide)
+    st.markdown(finding(tour, by_cosine, now, lesson.word))

@@ -29,7 +29,7 @@ def finding(pictures: Pictures, degrees: int, correlation: float) -> str:
     )
 
 
-def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+def draw(lesson: Lesson, text: DeltaGenerator) -> None:
     source, target = lesson.languages
     pictures = memoised(draw_apart)(lesson.tour, lesson.word)
     with text:
@@ -46,20 +46,20 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
         )
         best = {"tour_turn": pictures.best_angle}
         st.button("Find the best turn", on_click=lambda: st.session_state.update(best))
-    with stage:
-        likeness = memoised(cosine_likeness)(lesson.tour)
-        left, right = st.columns([3, 2])
-        with left:
-            tall_chart(
-                two_shapes(pictures, degrees, lesson.languages, lesson.colours),
-                "tour-shapes",
-                f"{len(pictures.source)} words on three topics, one around "
-                f"“{plain(pictures.source_words[0])}”",
-                "Lines join translations; each side has its own PCA.",
-            )
-        with right:
-            guide = "The mean, in radii of a picture."
-            chart(gap_curve(pictures, degrees), "tour-gap", "Distance to the translation", guide)
-            drawn = cosine_cloud(likeness, lesson.languages)
-            chart(drawn, "tour-cosines", f"Cosines among {PAIRS:,} words", "A sample of pairs.")
-        st.markdown(finding(pictures, degrees, likeness.correlation))
+
+    likeness = memoised(cosine_likeness)(lesson.tour)
+    left, right = st.columns([3, 2])
+    with left:
+        tall_chart(
+            two_shapes(pictures, degrees, lesson.languages, lesson.colours),
+            "tour-shapes",
+            f"{len(pictures.source)} words on three topics, one around "
+            f"“{plain(pictures.source_words[0])}”",
+            "Lines join translations; each side has its own PCA.",
+        )
+    with right:
+        guide = "The mean, in radii of a picture."
+        chart(gap_curve(pictures, degrees), "tour-gap", "Distance to the translation", guide)
+        drawn = cosine_cloud(likeness, lesson.languages)
+        chart(drawn, "tour-cosines", f"Cosines among {PAIRS:,} words", "A sample of pairs.")
+    st.markdown(finding(pictures, degrees, likeness.correlation))

@@ -5,10 +5,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bli_app.figures.tour_scores import share_text, step_shares
 from bli_app.figures.trajectories import by_step
-from bli_app.sections.learn.chapter import Lesson, compared, tall_chart
+from bli_app.sections.learn.chapter import Lesson, compared, slider_of, tall_chart
 from bli_app.server.memo import memoised
 from bli_app.server.runs import computed
-from bli_app.ui.widgets import linked, plain
+from bli_app.ui.widgets import plain
 from bli_core.analysis.tour.matching import REGULARISATIONS, FirstStep, first_step, small_run
 from bli_core.analysis.trajectory import step_curves
 from bli_core.evaluation.report import marked
@@ -35,7 +35,7 @@ def finding(step: FirstStep, hard: Run, soft: Run) -> str:
     )
 
 
-def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+def draw(lesson: Lesson, text: DeltaGenerator) -> None:
     task = lesson.tour.small_task
     with text:
         st.markdown(
@@ -46,22 +46,20 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
             "At a low **inverse temperature** that is a blur, and at a high one a hard step again."
         )
         label = "Inverse temperature (regularisation)"
-        regularisation = st.select_slider(
-            label, REGULARISATIONS, 100, **linked("tour_sharpness", 100)
-        )
-    with stage:
-        hard = computed(small_run, lesson.tour, SGM())
-        soft = computed(small_run, lesson.tour, GOAT(regularisation=regularisation))
-        step = memoised(first_step)(hard, soft, lesson.word)
-        left, right = st.columns(2)
-        with left:
-            title = f"The first step for “{plain(step.word)}”"
-            guide = f"{len(step.candidates)} of {len(task.test_rows)} candidates shown; ✓ is right."
-            tall_chart(step_shares(step), "tour-first-step", title, guide)
-        with right:
-            runs = {"SGM": hard, "GOAT": soft}
-            curves = {label: memoised(step_curves)(run) for label, run in runs.items()}
-            drawn = by_step(runs, curves, "p_at_1", "P@1 (%)").update_layout(legend_x=-0.25)
-            guide = "By likeliest match, then ★ one to one."
-            tall_chart(drawn, "tour-steps", f"All {len(task.test_rows)} test words", guide)
-        st.markdown(finding(step, hard, soft))
+        regularisation = slider_of(REGULARISATIONS, label, "tour_sharpness", 100)
+
+    hard = computed(small_run, lesson.tour, SGM())
+    soft = computed(small_run, lesson.tour, GOAT(regularisation=regularisation))
+    step = memoised(first_step)(hard, soft, lesson.word)
+    left, right = st.columns(2)
+    with left:
+        title = f"The first step for “{plain(step.word)}”"
+        guide = f"{len(step.candidates)} of {len(task.test_rows)} candidates shown; ✓ is right."
+        tall_chart(step_shares(step), "tour-first-step", title, guide)
+    with right:
+        runs = {"SGM": hard, "GOAT": soft}
+        curves = {label: memoised(step_curves)(run) for label, run in runs.items()}
+        drawn = by_step(runs, curves, "p_at_1", "P@1 (%)").update_layout(legend_x=-0.25)
+        guide = "By likeliest match, then ★ one to one."
+        tall_chart(drawn, "tour-steps", f"All {len(task.test_rows)} test words", guide)
+    st.markdown(finding(step, hard, soft))

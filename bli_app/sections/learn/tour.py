@@ -21,7 +21,7 @@ from bli_core.kernels.threads import single_threaded_blas
 
 KEY = "chapter"
 # Each has a `CLAIM`, and a `LINK` of text, page and query. Its `draw` puts the idea and the
-# controls in its first area, and the figures in its second.
+# controls in the area that it is given, and the figures where it is called.
 CHAPTERS = {
     "Shapes": shapes,
     "Seeds": few_seeds,
@@ -52,8 +52,8 @@ def draw_chapter(name: str, lesson: Lesson) -> None:
         text, stage = st.columns([1, 2.1], gap="medium")
     LESSONS.start()  # It is ready by the time that a chapter needs a fit.
     try:
-        with single_threaded_blas():
-            chapter.draw(lesson, text, stage)
+        with stage, single_threaded_blas():
+            chapter.draw(lesson, text)
     except InputError as error:
         stage.error(plain(str(error)))
     label, page, query = chapter.LINK

@@ -29,7 +29,7 @@ def finding(graphs: WordGraphs, swaps: int, links: int) -> str:
     )
 
 
-def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
+def draw(lesson: Lesson, text: DeltaGenerator) -> None:
     graphs = memoised(word_graphs)(lesson.tour, lesson.word)
     with text:
         st.markdown(
@@ -42,17 +42,17 @@ def draw(lesson: Lesson, text: DeltaGenerator, stage: DeltaGenerator) -> None:
         links = st.slider(
             "Links a language", LINKS[0], LINKS[-1], 18, LINKS.step, **linked("tour_links", 18)
         )
-    with stage:
-        left, right = st.columns([2, 1])
-        with left:
-            tall_chart(
-                two_graphs(graphs.swapped(swaps), links, lesson.languages, lesson.colours),
-                "tour-graphs",
-                f"{len(graphs.source)} words on three topics, one around "
-                f"“{plain(graphs.source_words[0])}”",
-                "A node is a word and its match; links are the highest cosines.",
-            )
-        with right:
-            drawn = link_bars(graphs, swaps, links)
-            tall_chart(drawn, "tour-links", "Shared links", f"Of {links}, by pairing.")
-        st.markdown(finding(graphs, swaps, links))
+
+    left, right = st.columns([2, 1])
+    with left:
+        tall_chart(
+            two_graphs(graphs.swapped(swaps), links, lesson.languages, lesson.colours),
+            "tour-graphs",
+            f"{len(graphs.source)} words on three topics, one around "
+            f"“{plain(graphs.source_words[0])}”",
+            "A node is a word and its match; links are the highest cosines.",
+        )
+    with right:
+        drawn = link_bars(graphs, swaps, links)
+        tall_chart(drawn, "tour-links", "Shared links", f"Of {links}, by pairing.")
+    st.markdown(finding(graphs, swaps, links))
