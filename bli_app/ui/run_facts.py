@@ -14,7 +14,7 @@ MOST_SEGMENT_LETTERS = 36
 
 
 def page_title(title: str, view: View) -> None:
-    """The page's name, and beside it the task that everything on it is about."""
+    """The page's name, and beside it the task that it is about. Collapsed runs are named below."""
     task, (source, target) = view.task, view.languages
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title(title, anchor=False, width="content")
@@ -23,7 +23,9 @@ def page_title(title: str, view: View) -> None:
             f"{counted(len(task.seeds), 'seed')} · {counted(len(task.test_rows), 'test word')} · "
             f"{len(task.target):,} candidates]"
         )
-    collapse_notice(view.runs)
+    if labels := [label for label, run in view.runs.items() if run.collapsed]:
+        notice = st.container(key="collapsed")
+        notice.caption(f":red-badge[{plain(', '.join(labels))}: {COLLAPSED}] {COLLAPSE_MEANING}")
 
 
 def pick_run(runs: Mapping[str, Run], key: str = "method") -> tuple[str, Run]:
@@ -35,9 +37,3 @@ def pick_run(runs: Mapping[str, Run], key: str = "method") -> tuple[str, Run]:
     else:
         label = st.selectbox("Method", labels, labels.index(best), width=220, **linked(key, best))
     return label, runs[label]
-
-
-def collapse_notice(runs: Mapping[str, Run]) -> None:
-    """Name those of `runs` that have collapsed."""
-    if labels := [label for label, run in runs.items() if run.collapsed]:
-        st.caption(f":red-badge[{plain(', '.join(labels))}: {COLLAPSED}] {COLLAPSE_MEANING}")
