@@ -31,7 +31,7 @@ ICON = (
 
 def main() -> None:
     # Imported here, so that the server listens while the numerics are still loading.
-    from bli_app.ui import other_jobs, sidebar
+    from bli_app.ui import sidebar, waiting
 
     st.set_page_config("BLI Explorer", ICON, layout="wide", initial_sidebar_state=330)
     pages = [
@@ -42,7 +42,7 @@ def main() -> None:
     folder = Path(sidebar.__file__).parent
     st.html(folder / "style.css")
     st.container(key="history").html(folder / "history.html", unsafe_allow_javascript=True)
-    other_jobs.draw_other_jobs()
+    waiting.draw_other_jobs()
     # These two have sidebars of their own: neither is about the runs of one task.
     if page.url_path not in ("build", "experiments"):
         sidebar.draw_sidebar(needs_runs=page.title not in ("Data", "Runs"))

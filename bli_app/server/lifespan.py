@@ -19,4 +19,3 @@ def _prepare() -> None:
 
     queue_example()
     import_module("bli_app.ui.sidebar")
-    import_module("bli_app.ui.other_jobs")

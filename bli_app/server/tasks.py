@@ -1,6 +1,7 @@
 """The task that a browser's settings describe, and the example that the app opens on."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -22,17 +23,13 @@ class TaskChoice:
     recipe: Recipe
 
     def task(self, workspace: Workspace) -> Task:
+        recipe = self.recipe
         # Entries, not their names, so that two visitors' data of one name stay apart.
         languages, dictionaries = workspace.added_languages(), workspace.added_dictionaries()
         added = [languages.get(name) for name in (self.source, self.target)]
-        lists = [
-            dictionaries.get(name or "") for name in (self.recipe.dictionary, self.recipe.test)
-        ]
-        return memo.remember(("task", self, *added, *lists), lambda: self._build(workspace))
-
-    def _build(self, workspace: Workspace) -> Task:
-        recipe = self.recipe
-        return load_task(
+        lists = [dictionaries.get(name or "") for name in (recipe.dictionary, recipe.test)]
+        load = partial(
+            load_task,
             self.source,
             self.target,
             seeds=recipe.seeds,
@@ -42,6 +39,7 @@ class TaskChoice:
             vocabulary=recipe.vocabulary,
             workspace=workspace,
         )
+        return memo.remember(("task", self, *added, *lists), load)
 
 
 def measure_languages(task: Task, workspace: Workspace | None, progress: Progress) -> Isomorphism:

@@ -40,12 +40,42 @@ def watch(jobs: list[Job], key: str, forget: Callable[[], object] = lambda: None
         polls = st.session_state["settling_polls"] = st.session_state.get("settling_polls", 0) - 1
         if all(job.finished.is_set() for job in jobs) and polls < 0:
             st.rerun()
-        draw_progress(jobs, key, forget)
+        _draw_progress(jobs, key, forget)
 
     progress()
 
 
-def draw_progress(jobs: list[Job], key: str, forget: Callable[[], object] = lambda: None) -> None:
+def draw_other_jobs() -> None:
+    """Show a person's jobs that the open page does not: those of other pages, tabs and settings.
+
+    Call it before the page, with which it shares what became of any job.
+    """
+    state, under_way = st.session_state, jobs_of(visitor())
+    bars: dict[object, list[Job]] = {}
+    for job in under_way:
+        bars.setdefault(job.group or job, []).append(job)
+    # Until the page has been drawn, the best guess at what it watches is what it watched last, and
+    # whatever its buttons have started since.
+    guesses = [state.get("watched", set()) | set(under_way) - state.get("seen_jobs", set())]
+    state["watched"], state["seen_jobs"] = set(), set(under_way)
+
+    @st.fragment(run_every=2 * POLL_SECONDS)
+    def progress() -> None:
+        watched = guesses.pop() if guesses else state["watched"]
+        for jobs in bars.values():
+            if not (others := [job for job in jobs if job not in watched]):
+                continue
+            if all(job.finished.is_set() for job in others):
+                _redraw_with(endings(others))
+            _draw_progress(others, f"other-{id(jobs[-1])}")
+
+    with (area := st.container()):
+        say_now(state.pop("job_messages", []), area)
+        if bars:
+            progress()
+
+
+def _draw_progress(jobs: list[Job], key: str, forget: Callable[[], object] = lambda: None) -> None:
     active = [job for job in jobs if not job.finished.is_set()] or jobs[-1:]
     job, done = active[0], len(jobs) - len(active)
     ahead = job.ahead
@@ -59,8 +89,13 @@ def draw_progress(jobs: list[Job], key: str, forget: Callable[[], object] = lamb
             for each in reversed(active):
                 each.cancel(visitor())
             forget()
-            say_next(endings(jobs, cancelling=True))
-            st.rerun()
+            _redraw_with(endings(jobs, cancelling=True))
+
+
+def _redraw_with(messages: list[Message]) -> None:
+    """Draw the page again, with these at its top."""
+    st.session_state.setdefault("job_messages", []).extend(messages)
+    st.rerun()
 
 
 def endings(jobs: list[Job], cancelling: bool = False) -> list[Message]:
@@ -87,11 +122,6 @@ def endings(jobs: list[Job], cancelling: bool = False) -> list[Message]:
 def say_now(messages: list[Message], area: DeltaGenerator) -> None:
     for kind, text in messages:
         getattr(area, kind)(plain(text))
-
-
-def say_next(messages: list[Message]) -> None:
-    """Say them at the top of the page, when it is next drawn."""
-    st.session_state.setdefault("job_messages", []).extend(messages)
 
 
 def on_request(

@@ -1,7 +1,5 @@
 """The dictionary's lists of words, beside the word that is being decided on."""
 
-from collections.abc import Callable
-
 import pandas as pd
 import streamlit as st
 
@@ -25,7 +23,7 @@ FITTING_ROWS = 10
 
 
 def draw_lists(lexicon: Lexicon, saved: SavedProject) -> None:
-    lists: dict[str, Callable[[Lexicon], list[Entry]]] = {
+    lists = {
         "Look up": _looked_up,
         "Confirm next": _suggested,
         "Doubtful seeds": _doubtful,
