@@ -1,16 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# BLAS's idle threads spin, and would slow the tests that run beside them.
-PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q
+# Two processes share the files. BLAS's idle threads spin, and would slow the other one.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses=2 --dist=loadfile
 
 .PHONY: run test test-code test-browser test-quick lint docs
 
 run: .venv/.example
 	$(BIN)/bli app
 
-# Side by side, since neither half keeps two cores busy.
 test: .venv/.checks
-	$(MAKE) --jobs=2 --keep-going test-browser test-code
+	$(MAKE) --keep-going test-code test-browser
 
 test-code: .venv/.checks
 	$(PYTEST) --ignore=tests/browser

@@ -42,11 +42,11 @@ def test_a_second_command_cannot_take_the_file_of_one_under_way(
     )
 
     def overtaken(*arguments, **keywords):
-        monkeypatch.setattr(bli_core, "induce", induce)
+        monkeypatch.setattr("bli_app.commands.induce.induce", induce)
         codes.append(main(command))
         return induce(*arguments, **keywords)
 
-    monkeypatch.setattr(bli_core, "induce", overtaken)
+    monkeypatch.setattr("bli_app.commands.induce.induce", overtaken)
     assert (main(command), codes) == (0, [2])
     assert "Another command is writing" in capsys.readouterr().err
     assert [path.name for path in tmp_path.iterdir()] == ["out.tsv"]

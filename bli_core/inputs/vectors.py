@@ -109,7 +109,7 @@ class Vectors:
 
     @cached_property
     def alphabetical(self) -> bool:
-        """Judged by the first words, since a list by frequency may sort its ties."""
+        """Whether the first words are in alphabetical order. Later ties in frequency may be too."""
         # Numbered words, such as w1 and w2, ascend whatever their frequency.
         spelled = (word for word in self.words if not any(map(str.isdigit, word)))
         neighbours = list(pairwise(islice(spelled, _ORDER_SAMPLE)))
@@ -137,7 +137,7 @@ def alphabet_cut(kept: Vectors) -> InputError:
 
 
 def usable_rows(matrix: Floats, *, allow_zeros: bool = False) -> Mask:
-    """Judged by the squared length, which is what normalising has to compute."""
+    """The rows whose squared length, which normalising computes, is finite and not zero."""
     with np.errstate(all="ignore"):
         squares = np.einsum("ij,ij->i", matrix, matrix)
     usable: Mask = np.isfinite(squares) & (allow_zeros | (squares > 0))

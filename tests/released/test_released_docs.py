@@ -145,6 +145,7 @@ def test_frank_wolfe_matches_two_adjacency_matrices():
     solver = FrankWolfe(on_step=lambda number, step: numbers.append(number))
     matching = solver.match_graphs(graph, graph[::-1, ::-1], np.array([[0, 5]]), rng)
     assert matching.converged and numbers[-1] == len(matching.trace.steps) - 1
+    assert matching.partners.tolist() == [5, 4, 3, 2, 1, 0]
 
 
 def test_a_space_has_its_own_shape(task):
