@@ -7,6 +7,7 @@ import numpy as np
 from bli_core.arrays import Floats, Indices
 from bli_core.matching.directions import DirectionRule, SoftDirection, hard_direction
 from bli_core.matching.frank_wolfe import FrankWolfe
+from bli_core.retrieval.pairs import forward_pairs
 
 NODES = 30
 DENSITY = 0.2
@@ -66,7 +67,7 @@ class ShuffleTrial:
 def shuffle_trial(correlation: float, seeds: int, draw: int) -> ShuffleTrial:
     """Match the pair of graphs numbered `draw`. Both methods get the same node orders."""
     source, target = correlated_graphs(correlation, np.random.default_rng(draw))
-    given = np.repeat(np.arange(seeds), 2).reshape(-1, 2)
+    given = forward_pairs(np.arange(seeds))
     reruns = {}
     for method, direction in DIRECTIONS.items():
         # The solver shuffles the free nodes with its generator, and uses it for nothing else.

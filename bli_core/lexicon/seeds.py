@@ -8,6 +8,7 @@ from bli_core.evaluation.protocols import check_counts, one_to_one_rows
 from bli_core.inputs.coverage import covered_rows
 from bli_core.inputs.dictionary import Dictionary, Pair
 from bli_core.inputs.vectors import Vectors
+from bli_core.methods.seeds import NO_PAIRS
 
 MOST_SPELLINGS = 500
 # Shorter words are mostly alike by accident, as English and German `die` are.
@@ -25,7 +26,7 @@ def seed_rows(
 ) -> tuple[Indices, list[str]]:
     """Every pair that has vectors, or the first `count` one-to-one pairs, and what was skipped."""
     check_counts(count, None)
-    rows: Indices = np.empty((0, 2), np.int64)
+    rows = NO_PAIRS
     notes: list[str] = []
     if dictionary.pairs and count != 0:
         rows, notes = covered_rows(dictionary, source, target)

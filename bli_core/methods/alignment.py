@@ -45,8 +45,8 @@ class Alignment:
     source_map, target_map : callable
         Each takes one side's raw float32 rows, preprocesses them and maps them.
     permutation : int array of shape (n,), or None
-        The row of Y for each row of X, from a method that matched them all. The maps are then
-        fitted to it afterwards, so their nearest neighbours can differ from it.
+        The row of Y for each row of X, from a method that matched them all. Nearest neighbours
+        under the maps can differ from it.
     trace : Trace or None
         The Frank-Wolfe steps of a graph method, with the objective after each.
     rounds : tuple of Round
@@ -133,9 +133,10 @@ class Alignment:
         """Whether the fit of X and Y failed, by the unsupervised criterion. It needs no pairs."""
         if self.collapsed is not None:
             return self.collapsed
-        problem, frequent = Problem.of(X, Y, None, None), slice(CRITERION_WORDS)
-        space = self.space(problem.source[frequent], problem.target[frequent])
-        return unsupervised_criterion(*problem.normalised, space).collapsed
+        problem = Problem.of(X, Y, None, None)
+        source, target = problem.source[:CRITERION_WORDS], problem.target[:CRITERION_WORDS]
+        normalised = problem.normalisers[0](source), problem.normalisers[1](target)
+        return unsupervised_criterion(*normalised, self.space(source, target)).collapsed
 
     @property
     def _dimensions(self) -> tuple[int | None, int | None]:

@@ -16,6 +16,7 @@ from bli_core.inputs.conversion import (
 )
 from bli_core.inputs.coverage import covered_rows
 from bli_core.inputs.dictionary import Dictionary
+from bli_core.retrieval.pairs import forward_pairs
 
 RowPairs: TypeAlias = Indices | Iterable[tuple[int, int]] | Mapping[int, int | Iterable[int]]
 SeedsLike: TypeAlias = RowPairs | DictionaryLike | Literal["all"] | None
@@ -35,7 +36,7 @@ def as_seed_rows(
                 'seeds="all" pairs row i of X with row i of Y, so it needs two arrays of equally '
                 "many rows. Give the pairs themselves."
             )
-        seeds = np.arange(counts[0]).repeat(2).reshape(-1, 2)
+        seeds = forward_pairs(np.arange(counts[0]))
     given, notes = _table(seeds), list[str]()
     if not given.size:
         return NO_PAIRS, []

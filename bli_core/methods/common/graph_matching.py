@@ -65,7 +65,7 @@ def match_nodes(
     progress: Progress,
 ) -> Matching:
     """Match the nodes, holding the seeds and the (k, 2) node pairs `hypotheses` fixed."""
-    seeds = np.repeat(np.arange(nodes.seeded), 2).reshape(-1, 2)
+    seeds = forward_pairs(np.arange(nodes.seeded))
     reporting = replace(
         solver, on_step=lambda number, _: progress(number / solver.max_steps, f"Step {number}")
     )
